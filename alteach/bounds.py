@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, exprel, log_expit
+from scipy.special import exprel, log_expit
 
-from alteach.core.arrays import Floats
-from alteach.core.checks import check_positive
+from alteach.arrays import Floats
+from alteach.checks import check_positive
 from alteach.core.pool import as_numbers
 from alteach.design import trace_criterion
+from alteach.plain.logistic import slope
 
 __all__ = [
     "Setting",
@@ -27,11 +28,6 @@ __all__ = [
 ]
 
 _ROUNDING = 1 + 1e-9
-
-
-def slope(a: Floats) -> Floats:
-    """σ′(a), which is also the variance of a coin with the probability σ(a)."""
-    return expit(a) * expit(-a)
 
 
 def secant_slope(a: Floats, b: Floats) -> Floats:

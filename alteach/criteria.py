@@ -5,11 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from alteach.core.arrays import Rows
-from alteach.core.checks import check_count
-from alteach.core.fit import Fit, entropy
+from alteach.arrays import Rows
+from alteach.checks import check_count
+from alteach.core.fit import Fit
+from alteach.plain.cem import split_entropy
 
 __all__ = ["best_fit", "cem", "cross_validation", "leave_one_out"]
+__book__ = ["held_out_accuracy"]
 
 
 def cem(model: Fit, rows: Rows) -> float:
@@ -17,9 +19,7 @@ def cem(model: Fit, rows: Rows) -> float:
 
     It is 0 if they all fall in one class, or if there are none. No label is needed.
     """
-    predicted = model.predict(rows)
-    counts = np.array([np.count_nonzero(predicted == label) for label in model.classes])
-    return abs(float(entropy(counts / max(len(rows), 1))))
+    return split_entropy(model.predict(rows), model.classes)
 
 
 def leave_one_out(model: Fit) -> float:
@@ -27,7 +27,7 @@ def leave_one_out(model: Fit) -> float:
 
     A refit that is left with one class predicts that class.
     """
-    return _held_out_accuracy(model, np.arange(len(model.rows)))
+    return held_out_accuracy(model, np.arange(len(model.rows)))
 
 
 def cross_validation(model: Fit, rng: np.random.Generator, folds: int = 10) -> float:
@@ -37,10 +37,11 @@ def cross_validation(model: Fit, rng: np.random.Generator, folds: int = 10) -> f
     is a part of its own.
     """
     check_count("folds", folds, least=2)
-    return _held_out_accuracy(model, rng.permutation(len(model.rows)) % folds)
+    return held_out_accuracy(model, rng.permutation(len(model.rows)) % folds)
 
 
-def _held_out_accuracy(model: Fit, part_of: Rows) -> float:
+def held_out_accuracy(model: Fit, part_of: Rows) -> float:
+    """The share of labels predicted rightly by a refit without their part (0, 1, …)."""
     rows, y = model.rows, model.y
     if len(rows) < 2:
         raise ValueError(
@@ -68,7 +69,7 @@ def best_fit(fits: Iterable[Fit], by: Literal["cem", "leave_one_out"] = "cem") -
 
 
 def _cem_of_unlabelled(model: Fit) -> float:
-    unlabelled = np.delete(np.arange(len(model.trainer.pool)), model.rows)
+    unlabelled = np.delete(np.arange(len(model.pool)), model.rows)
     if len(unlabelled) == 0:
         raise ValueError(
             "CEM needs unlabelled rows, but the whole pool is labelled. "

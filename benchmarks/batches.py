@@ -8,7 +8,7 @@ from skactiveml.pool import Quire as PeerQuire
 from sklearn.linear_model import LogisticRegression
 
 from alteach import Learner, Session
-from alteach.core.arrays import Floats, Labels, Rows
+from alteach.arrays import Floats, Labels, Rows
 from alteach.models import KernelSVM, Logistic
 from alteach.replication import gu_folds
 from alteach.strategies import LogisticBound, Quire

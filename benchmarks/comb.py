@@ -8,9 +8,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from alteach import Folds, Learner, Session, datasets
+from alteach.arrays import Floats
 from alteach.bandits import Exp3, Exp4
 from alteach.core import State, Strategy
-from alteach.core.arrays import Floats
 from alteach.models import KernelSVM
 from alteach.strategies import KFF, Comb, SelfConf, Simple
 

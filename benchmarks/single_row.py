@@ -10,8 +10,8 @@ from skactiveml.pool import CoreSet, MonteCarloEER, UncertaintySampling
 from sklearn.svm import SVC
 
 from alteach import Folds, Learner, Session, datasets
+from alteach.arrays import Floats, Labels, Rows
 from alteach.core import Strategy
-from alteach.core.arrays import Floats, Labels, Rows
 from alteach.models import KernelSVM
 from alteach.strategies import KFF, BoundaryVariance, SelfConf, Simple
 from benchmarks.timing import at_most, peak_megabytes, report, seconds

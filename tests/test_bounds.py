@@ -47,11 +47,33 @@ def squared_errors(s, W):
     return ((expit(W @ s.V.T) - expit(s.V @ s.w_star)) ** 2).sum(axis=1)
 
 
-def test_our_theorems_and_the_repaired_theorem_2_hold():
+def tight_settings():
+    """A strong regulariser and a short w⋆, where Theorem B says more than 0 ≤ p ≤ 1."""
+    rng = np.random.default_rng(1)
+    for _ in range(150):
+        count, d = rng.integers(1, 6), rng.integers(1, 4)
+        w_star, mu = (
+            in_ball(rng, 1, d)[0] * rng.choice([0.03, 0.3]),
+            10 ** rng.uniform(1, 6),
+        )
+        yield Setting(in_ball(rng, count, d), w_star, mu, in_ball(rng, 3, d))
+
+
+def test_our_theorems_hold_where_they_could_fail():
+    shares = []
+    for s in tight_settings():
+        _, chance, W = outcomes(s)
+        assert probability_bound(s) < len(s.V) / 4  # an error that is easily made
+        weights = chance @ ((W - s.w_star) ** 2).sum(axis=1) / weight_bound(s) ** 2
+        shares.append([weights, chance @ squared_errors(s, W) / probability_bound(s)])
+    assert np.max(shares) <= 1
+    assert np.max(shares, axis=0).min() > 0.8  # so a bound a fifth smaller would be false
+
+
+def test_theorem_a_and_the_repaired_theorem_2_hold_at_large():
     for s in small_settings():
         _, chance, W = outcomes(s)
         assert chance @ ((W - s.w_star) ** 2).sum(axis=1) <= weight_bound(s) ** 2
-        assert chance @ squared_errors(s, W) <= probability_bound(s)
         for w, error in zip(W[:4], squared_errors(s, W), strict=False):
             assert error <= gu_probability_bound(s, secant_slope(s.V @ s.w_star, s.V @ w))
 
@@ -97,11 +119,24 @@ def test_theorem_2_fails_with_the_slope_at_either_end():
     assert squared_errors(s, W)[0] > 1000 * gu_probability_bound(s, slope(s.V @ W[0]))
 
 
-def test_our_bounds_by_hand():
-    s = Setting([[1], [1]], [0], mu=np.log(2), V=[[0.5]], R=1)  # r = 3
-    J = 0.25 * 0.25 / (np.log(2) + 0.5)
-    assert weight_bound(s) == pytest.approx(np.sqrt(1 + 0.5 / np.log(2) ** 2))
-    assert probability_bound(s) == pytest.approx(np.e**3 * 4 * (1 + np.log(2)) * J)
+@pytest.mark.parametrize(
+    "s",
+    [Setting([[1]] * 4, [0], mu=1e4), Setting([[1]], [2], mu=1e4)],
+    ids=["all noise", "all bias"],
+)
+def test_theorem_a_is_attained(s):
+    _, chance, W = outcomes(s)
+    error = np.sqrt(chance @ ((W - s.w_star) ** 2).sum(axis=1))
+    assert weight_bound(s) == pytest.approx(error, rel=1e-3)
+
+
+def test_theorem_b_is_attained_when_bias_is_all():
+    s = Setting([[1]], [0.001], mu=1e10, V=[[0.5], [1]])
+    _, chance, W = outcomes(s)
+    assert probability_bound(s) == pytest.approx(chance @ squared_errors(s, W), rel=0.01)
+
+
+def test_a_bound_too_large_for_a_float_is_infinite():
     assert probability_bound(Setting([[1]], [0], mu=1e-7)) == np.inf
 
 

@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from alteach import Learner, Session, datasets, models, strategies
 from alteach.core import Strategy
@@ -17,6 +21,11 @@ def least_confident(state):
 EXPORTED = [getattr(strategies, name) for name in strategies.__all__]
 STRATEGIES = [s() for s in EXPORTED if isinstance(s, type) and issubclass(s, Strategy)]
 MODELS = [getattr(models, name)() for name in models.__all__]
+
+WRAPPERS = {
+    "pipeline": lambda model: make_pipeline(FunctionTransformer(), model),
+    "search": lambda model: GridSearchCV(make_pipeline(model), {}, cv=2),
+}
 
 pytestmark = [
     pytest.mark.parametrize(
@@ -67,9 +76,36 @@ def test_works_with_a_scikit_learn_model(strategy):
 
 def test_the_same_seed_gives_the_same_queries(strategy):
     shared = learner(strategy, batch_size=2)
-    first, again, other = (answer(Session(X, shared, seed=seed), Y) for seed in (3, 3, 4))
+    first, again = (answer(Session(X, shared, START, seed=3), Y) for _ in range(2))
     assert first == again
-    assert first != other
+
+
+def test_ties_fall_by_the_seed(strategy):
+    pool = np.vstack([X[list(START)], np.ones((22, 3))])
+    sessions = (
+        Session(pool, learner(strategy), {0: "ham", 1: "spam"}, s) for s in range(6)
+    )
+    assert len({session.ask()[0] for session in sessions}) > 1
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+@pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
+def test_a_wrapper_changes_nothing(strategy, model, wrap):
+    known = dict(enumerate(Y[:10]))
+    bare, wrapped = (
+        Session(X, Learner(m, strategy, 2), known) for m in (model, wrap(model))
+    )
+    assert [set(b) for b in answer(wrapped, Y, 2)] == [set(b) for b in answer(bare, Y, 2)]
+
+
+def test_a_fitted_model_chooses_the_first_batch(strategy):
+    fitted = LogisticRegression().fit(X, Y)
+    for model in (fitted, FrozenEstimator(fitted)):
+        session = Session(X, Learner(model, strategy, 3))
+        own = session.strategy.select(session.state).rows
+        assert session.ask().tolist() == own.tolist()
+        assert session.predict(X).tolist() == fitted.predict(X).tolist()
+        assert sorted(flat(answer(session, Y))) == list(range(len(X)))
 
 
 def test_asks_the_same_until_told(strategy):

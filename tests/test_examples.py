@@ -6,14 +6,14 @@ from scipy.stats import entropy
 from sklearn.base import clone
 
 from alteach.evaluation import simulate
-from alteach.replication.cem_runs import ExampleRun
-from alteach.replication.examples import (
+from alteach.replication.baram.cem_runs import ExampleRun
+from alteach.replication.baram.examples import (
     EXAMPLES,
-    PAPER_TABLES,
     example_folds,
     example_learners,
     run_example,
 )
+from alteach.replication.printed import printed
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -36,7 +36,7 @@ def test_the_measures_match_a_model_fitted_afresh():
     assert [curve["KFF"][0, -1] for curve in curves.values()] == pytest.approx(expected)
     record = ExampleRun("ring", "KFF", 1, queries=4).run(0, {})
     in_per_cent = np.multiply([*expected, accuracy], [100, 100, 1, 100])
-    assert [record[m] for m in PAPER_TABLES["ring"]] == pytest.approx(in_per_cent, abs=1e-4)
+    assert [record[m] for m in printed("table6")] == pytest.approx(in_per_cent, abs=1e-4)
 
 
 def test_another_data_set_is_refused():

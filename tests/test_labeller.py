@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from html import escape
 from io import BytesIO
+from types import SimpleNamespace
 
 import ipywidgets
 import numpy as np
@@ -14,6 +15,7 @@ from PIL import Image
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 
 from alteach import Learner, Session
@@ -27,6 +29,14 @@ X = np.array([[-1, 0], [1, 0], [0.1, 0], [-3, 1], [-4, 0], [-5, 0], [3, 0]])
 START = {0: "low", 1: "high"}
 LINEAR = KernelSVM(kernel="linear", correction=0.01)
 HOSTILE = "<img src=x onerror=alert(1)> $x$"
+
+
+CLOCK = SimpleNamespace(now=0.0, monotonic=lambda: CLOCK.now)
+
+
+@pytest.fixture(autouse=True)
+def _time_passes_only_when_told(monkeypatch):
+    monkeypatch.setattr(labeller, "time", CLOCK)
 
 
 def in_order(state):
@@ -52,6 +62,7 @@ def buttons(screen):
 
 def click(screen, *names):
     for name in names:
+        CLOCK.now += 1
         buttons(screen)[name].click()
 
 
@@ -89,8 +100,65 @@ def test_a_second_click_on_the_same_button_labels_nothing_more():
     screen = make()
     button = buttons(screen)["high"]
     button.click()
+    CLOCK.now += 5  # as when the model is slow, and the click has waited
     button.click()
     assert screen.session.labels == START | {2: "high"}
+
+
+@pytest.mark.parametrize("gap", [0.2, 0.5])
+@pytest.mark.parametrize("name", ["high", "Skip", "Undo"])
+def test_a_double_click_acts_once(name, gap):
+    single, double = make(), make()
+    for screen in (single, double):
+        click(screen, "low", "low", name)
+    CLOCK.now += gap
+    buttons(double)[name].click()
+    assert double.session.labels == single.session.labels
+    assert double.session.skipped == single.session.skipped
+    assert "A second click was ignored" in words(double)
+
+
+def test_undo_says_what_it_took_back():
+    screen = make()
+    click(screen, "high", "Skip", "Undo")
+    assert "Taken back: the skip of row 3." in words(screen)
+    click(screen, "Undo")
+    assert "Taken back: the label high of row 2." in words(screen)
+
+
+@pytest.mark.parametrize("name", ["mine.csv", "mine.xlsx"])
+def test_the_named_export_stays_current_and_other_labels_are_kept(tmp_path, name):
+    def labels_in(path):
+        read = pd.read_csv if path.suffix == ".csv" else pd.read_excel
+        return read(path)["label"].dropna().tolist()
+
+    path = tmp_path / name
+    screen = make(export_to=path)
+    export = list(buttons(screen))[1]
+    click(screen, export, "low", export)
+    assert list(tmp_path.iterdir()) == [path]
+    assert labels_in(path) == ["low", "high", "low"]
+    click(make(export_to=path), export)
+    assert labels_in(path) == ["low", "high"]
+    assert labels_in(path.with_stem("mine-replaced")) == ["low", "high", "low"]
+
+
+@pytest.mark.filterwarnings("ignore:.*(cannot read|reads one column)")
+@pytest.mark.parametrize(
+    ("X", "step", "message"),
+    [
+        (pd.DataFrame({"t": ["aa", "bb", "cc"]}), CountVectorizer(), r'X\["text"\]'),
+        (pd.Series(["aa", "bb", "cc", None]), CountVectorizer(), "row 3.*fillna"),
+        (
+            pd.DataFrame({"c": [*list("abab"), "z"]}),
+            OneHotEncoder(),
+            "row 4.*handle_unknown",
+        ),
+    ],
+)
+def test_a_row_that_the_model_cannot_read_is_named_before_any_label(X, step, message):
+    with pytest.raises(ValueError, match=message):
+        make(X, make_pipeline(step, Logistic()), labels=None, classes=["a", "b"])
 
 
 def test_it_shows_the_predicted_shares_and_warns_if_nothing_is_saved():

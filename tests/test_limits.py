@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from alteach import Learner, Session, strategies
 from alteach.models import KernelSVM, Logistic
@@ -48,3 +49,21 @@ def test_quire_refuses_too_many_labels_for_its_pool():
 def test_the_svm_refuses_too_many_labels():
     with pytest.raises(ValueError, match=r"at most 10,000 rows.*linear model"):
         start(KernelSVM(), strategies.Simple(), known=10_001).ask()
+
+
+def test_self_conf_refuses_thousands_of_refits_a_query():
+    learner = Learner(Logistic(), strategies.Comb())
+    with pytest.raises(ValueError, match=r"7,700 times a query.*KernelSVM"):
+        Session(X, learner, {row: row for row in range(77)}).ask()
+
+
+def test_self_conf_on_the_svm_takes_many_classes():
+    learner = Learner(KernelSVM(), strategies.SelfConf(10))
+    assert Session(X, learner, {row: row for row in range(77)}).ask()[0] >= 77
+
+
+def test_the_logistic_bound_refuses_many_labels_on_wide_data():
+    wide = sparse.random_array((20_000, 50_000), density=2e-4, rng=0)
+    learner = Learner(Logistic(), strategies.LogisticBound())
+    with pytest.raises(ValueError, match=r"too long.*6,000 known rows.*Simple"):
+        Session(wide, learner, dict(enumerate(Y[:6000]))).ask()

@@ -3,7 +3,7 @@
 import pytest
 
 from alteach.replication.baram import baram_folds, tuned_svm
-from alteach.replication.examples import EXAMPLES, example_learners
+from alteach.replication.baram.examples import EXAMPLES, example_learners
 from alteach.widgets import Playground
 from alteach.widgets.playground.race import GAMMA
 

@@ -1,25 +1,16 @@
 """Checks of what a bandit is given, with errors that name the cause and the cure."""
 
-from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-
-
-def check_whole(name: str, value: Any, least: int) -> None:
-    """Refuse a setting that is not a whole number of at least `least`."""
-    if not _is_whole(value) or value < least:
-        raise ValueError(
-            f"{name} must be a whole number of {least} or more, not {value!r}."
-        )
+from alteach.arrays import Floats
+from alteach.checks import is_share, is_whole
 
 
 def check_eta(eta: Any) -> None:
     """Refuse a share of exploration outside (0, 1]."""
-    if not (isinstance(eta, Real) and 0 < float(eta) <= 1):
+    if not is_share(eta) or eta == 0:
         raise ValueError(
             f"eta must be above 0 and at most 1, not {eta!r}. Leave it out to have it set "
             "by guess-and-double."
@@ -28,9 +19,9 @@ def check_eta(eta: Any) -> None:
 
 def check_play(arm: Any, reward: Any, arms: int) -> None:
     """Refuse an arm that does not exist, or a reward outside [0, 1]."""
-    if not (_is_whole(arm) and 0 <= arm < arms):
+    if not (is_whole(arm) and 0 <= arm < arms):
         raise ValueError(f"There is no arm {arm!r}: the arms are 0 to {arms - 1}.")
-    if not (isinstance(reward, Real | np.bool_) and 0 <= float(reward) <= 1):
+    if not is_share(reward):
         raise ValueError(
             f"The reward is {reward!r}. Scale rewards so that each is a number from 0 to 1."
         )
@@ -51,7 +42,3 @@ def as_advice(advice: Any, experts: int) -> Floats:
             "have no negative entry, and sum to 1."
         )
     return table
-
-
-def _is_whole(value: Any) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)

@@ -2,10 +2,11 @@
 
 from typing import Self
 
-import numpy as np
-
-from alteach.bandits.checks import Floats, check_play, check_whole
+from alteach.arrays import Floats
+from alteach.bandits.checks import check_play
 from alteach.bandits.weights import ExponentialWeights
+from alteach.checks import check_count
+from alteach.plain import exp3
 
 
 class Exp3(ExponentialWeights):
@@ -20,18 +21,15 @@ class Exp3(ExponentialWeights):
     """
 
     def __init__(self, arms: int, eta: float | None = None) -> None:
-        check_whole("arms", arms, least=1)
+        check_count("arms", arms)
         super().__init__(arms, eta, first_epoch=0)
 
     def probabilities(self) -> Floats:
         """The chance of playing each arm: mostly its weight, partly an even share."""
-        weights = self.weights
-        return (1 - self.eta) * weights + self.eta / len(weights)
+        return exp3.probabilities(self.weights, self.eta)
 
     def update(self, arm: int, reward: float) -> Self:
         """The bandit to use after playing `arm` and receiving a reward from 0 to 1."""
         p = self.probabilities()
         check_play(arm, reward, len(p))
-        estimates = np.zeros(len(p))
-        estimates[arm] = reward / p[arm]
-        return self.credit(estimates, arms=len(p))
+        return self.credit(exp3.estimates(p, arm, reward), arms=len(p))

@@ -2,8 +2,11 @@
 
 from typing import Any, Self
 
-from alteach.bandits.checks import Floats, as_advice, check_play, check_whole
+from alteach.arrays import Floats
+from alteach.bandits.checks import as_advice, check_play
 from alteach.bandits.weights import ExponentialWeights
+from alteach.checks import check_count
+from alteach.plain import exp4
 
 
 class Exp4(ExponentialWeights):
@@ -23,7 +26,7 @@ class Exp4(ExponentialWeights):
     def __init__(
         self, experts: int, eta: float | None = None, *, first_epoch: int = 0
     ) -> None:
-        check_whole("experts", experts, least=1)
+        check_count("experts", experts)
         super().__init__(experts, eta, first_epoch)
 
     def probabilities(self, advice: Any) -> Floats:
@@ -32,12 +35,11 @@ class Exp4(ExponentialWeights):
 
     def mix(self, advice: Floats) -> Floats:
         """Mostly the weighted advice, partly an even share. The advice is not checked."""
-        return (1 - self.eta) * (self.weights @ advice) + self.eta / advice.shape[1]
+        return exp4.probabilities(self.weights, advice, self.eta)
 
     def update(self, advice: Any, arm: int, reward: float) -> Self:
         """The bandit to use after playing `arm` and receiving a reward from 0 to 1."""
         advice = as_advice(advice, len(self.weights))
         p = self.mix(advice)
         check_play(arm, reward, len(p))
-        estimates = advice[:, arm] * reward / p[arm]
-        return self.credit(estimates, arms=len(p))
+        return self.credit(exp4.estimates(advice[:, arm], p[arm], reward), arms=len(p))

@@ -5,8 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from alteach.bandits.checks import Floats, check_eta, check_whole
-from alteach.bandits.doubling import epoch_for
+from alteach.arrays import Floats
+from alteach.bandits.checks import check_eta
+from alteach.checks import check_count
+from alteach.plain.exp3 import epoch_for, reweigh
 
 _LAST_EPOCH = 100  # 4^100 trials: a larger number in a saved file is damage
 
@@ -17,7 +19,7 @@ class ExponentialWeights:
     def __init__(self, count: int, eta: float | None, first_epoch: int) -> None:
         if eta is not None:
             check_eta(eta)
-        check_whole("first_epoch", first_epoch, least=0)
+        check_count("first_epoch", first_epoch, least=0)
         self._fixed_eta = eta
         self._epoch = 0 if eta else epoch_for(0, int(first_epoch), 1, count)
         self._log_weights = self._gains = np.zeros(count)
@@ -46,7 +48,7 @@ class ExponentialWeights:
     def credit(self, estimates: Floats, arms: int) -> Self:
         """The successor in which each weight has grown by exp(η · estimate / arms)."""
         new = copy(self)
-        new._log_weights = self._log_weights + self.eta * estimates / arms
+        new._log_weights = reweigh(self._log_weights, estimates, self.eta, arms)
         new._gains = self._gains + estimates
         if self._fixed_eta is None:
             new._epoch = epoch_for(new._gains.max(), self._epoch, arms, len(estimates))
@@ -70,7 +72,7 @@ class ExponentialWeights:
             saved = np.array([memory["log_weights"], memory["gains"]], dtype=float)
         except (TypeError, LookupError) as error:
             raise ValueError("the saved weights are damaged") from error
-        check_whole("the saved epoch", epoch, least=0)
+        check_count("the saved epoch", epoch, least=0)
         if saved.shape != (2, len(self._gains)):
             raise ValueError(f"the saved weights are not {len(self._gains)} in number")
         if not np.isfinite(saved).all() or epoch > _LAST_EPOCH:

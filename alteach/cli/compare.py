@@ -3,11 +3,14 @@
 import argparse
 import re
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from alteach import strategies
 from alteach.core import Strategy
+from alteach.core.files import make_writable_folder, unused_name
 from alteach.datasets import read_table
 from alteach.evaluation import Comparison, compare_table
 
@@ -71,7 +74,11 @@ def _add_reading(group: Any) -> None:
         help="pass over these rows, counted from 1",
     )
     add("--separator", metavar="MARK", help="one character, tab or space")
-    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="such as cp1252 or utf-16 (default: told from the file)",
+    )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
 
 
@@ -92,14 +99,14 @@ def run(options: argparse.Namespace) -> None:
     """Read the table, say what it holds, compare, and write the curves."""
     if options.jobs is not None and options.jobs < 1:
         raise ValueError("--jobs must be 1 or more. Leave it out to use all cores.")
-    if options.out.is_file():
-        raise ValueError(f"{options.out} is a file. Give --out a folder.")
+    if (out := options.out.expanduser()).is_file():
+        raise ValueError(f"{out} is a file. Give --out a folder.")
     chosen = options.strategies and [_strategy(name) for name in options.strategies]
     table = read_table(options.file, options.label, **_given(options, _READING))
     print(table, end="\n\n", flush=True)
     if options.dry_run:
         return
-    options.out.mkdir(parents=True, exist_ok=True)  # fail before the wait, not after it
+    make_writable_folder(out)
     result = compare_table(
         table,
         chosen,
@@ -108,11 +115,21 @@ def run(options: argparse.Namespace) -> None:
         **_given(options, _RUNNING),
     )
     print(result, end="\n\n")
-    curves = options.out / f"{options.file.stem}-curves.csv"
-    picture = curves.with_suffix(".png")
-    result.to_csv(curves)
-    _draw(result.comparison, options.file.name, picture)
+    name = f"{options.file.stem}-curves"
+    curves = _write(result.to_csv, out / f"{name}.csv")
+    picture = _write(
+        partial(_draw, result.comparison, options.file.name), out / f"{name}.png"
+    )
     print(f"The learning curves are in {picture} and {curves}.")
+
+
+def _write(write: Callable[[Path], None], path: Path) -> Path:
+    try:
+        write(path)
+    except PermissionError:  # on Windows, a file that Excel has open
+        print(f"{path} is locked or read-only, so another name is used.")
+        write(path := unused_name(path))
+    return path
 
 
 def _given(options: argparse.Namespace, names: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from joblib import parallel_config
 
+from alteach.core.files import make_writable_folder
 from alteach.evaluation import Comparison
 from alteach.replication import Results, reproduce
 from alteach.replication.experiment import QUICK_FOLDS, Study
@@ -49,6 +50,7 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError(f"There is no {unknown[0]!r}. Choose from: {', '.join(STUDIES)}.")
     if options.jobs is not None and options.jobs < 1:
         raise ValueError("--jobs must be 1 or more. Leave it out to use all cores.")
+    options.folder = options.folder.expanduser()
     folder = options.folder / "quick" if options.quick else options.folder
     with _cluster(options.dask):
         for name in options.names or STUDIES:
@@ -93,7 +95,7 @@ def _draw(panels: Mapping[str, Comparison], path: Path) -> None:
     for number, (title, comparison) in enumerate(panels.items(), 1):
         ax = figure.add_subplot(lines, 2, number, title=title)
         plot_learning_curves(ax, comparison, legend=number == 1)
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_writable_folder(path.parent)
     figure.savefig(path)
 
 

@@ -1,19 +1,17 @@
-"""Writing files that survive a crash, and CSV that a spreadsheet will not run."""
+"""Writing files that survive a crash."""
 
-import csv
-import io
 import os
-import re
 import shutil
+import tempfile
 import uuid
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-# What a spreadsheet takes for a formula. A signed number, or a sign alone, is not one.
-_FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?![\d.]*$)")
+
+def full_path(path: str | os.PathLike[str]) -> Path:
+    """A path with ~ and links followed, which no change of directory moves."""
+    return Path(path).expanduser().resolve()
 
 
 def check_folder_of(path: Path) -> None:
@@ -39,8 +37,24 @@ def replace_file(path: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+        _flush_folder(path.parent)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise OSError(
+            error.errno, error.strerror, str(path)
+        ) from None  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _flush_folder(folder: Path) -> None:
+    with suppress(OSError):  # against a power cut, on the systems that offer it
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def unused_name(path: Path) -> Path:
@@ -49,12 +63,12 @@ def unused_name(path: Path) -> Path:
     return next(p for p in numbered if not p.exists()) if path.exists() else path
 
 
-def write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
-    """Write UTF-8 CSV, with an apostrophe before any text that looks like a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
-    replace_file(path, text.getvalue().encode())
-
-
-def _inert(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def make_writable_folder(folder: Path) -> None:
+    """Create a folder for results, so that a fault shows before the wait and not after."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise type(error)(
+            f"Nothing can be written in {folder} ({error.strerror}). Choose another folder."
+        ) from None

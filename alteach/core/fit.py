@@ -3,24 +3,47 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from scipy.special import expit, log_expit, softmax
 
-from alteach.core.arrays import Floats, Labels, Rows, frozen
+from alteach.arrays import Floats, Labels, Matrix, Rows, frozen
 from alteach.core.pool import Pool
 from alteach.core.space import Space
+from alteach.plain.self_conf import pool_doubt
+
+_LARGE_POOL = 5_000
+
+
+class Untrained(ValueError):
+    """The answer needs a model, and there are too few labels to train one."""
 
 
 class Trainer(ABC):
-    """A model tied to one pool. It owns the caches that its fits share."""
+    """A model tied to one pool. It owns the caches that its fits share.
+
+    Attributes:
+        space: The pool as the model sees it before any label is known.
+        mu: The strength of the model's regulariser, if it has one like `Logistic`'s.
+    """
+
+    space: Space
+    mu: float | None = None
 
     def __init__(self, estimator: Any, pool: Pool) -> None:
         self.estimator = estimator
         self.pool = pool
+
+    def rehearse(self, rows: Rows) -> None:
+        """Raise a ValueError if a model trained on these rows could not read the pool."""
+        return
+
+    def misgiving(self) -> str | None:
+        """Why the model's settings do not suit this pool, if they plainly do not."""
+        return None
 
     def fit(self, rows: Rows, y: Labels, start: Fit | None = None) -> Fit:
         """Learn from these rows. `start` may speed that up, and never changes it."""
@@ -42,20 +65,38 @@ class Fit(ABC):
         y: Their labels.
         classes: The distinct labels, sorted. Of two classes, the second counts as +1.
         trained: False while there are too few labels, and the model only guesses.
+        has_margin: Whether it is an SVM whose decision values put the margin at ±1.
     """
 
     trained = True
+    has_margin = False
+    _looks_ahead_quickly = False
 
     def __init__(self, trainer: Trainer, rows: Rows, y: Labels, classes: Labels) -> None:
         self.trainer = trainer
         self.rows = rows
         self.y = y
         self.classes = classes
+        self._kept: dict[str, Any] = {}
 
     @property
-    @abstractmethod
+    def pool(self) -> Pool:
+        """The rows that the positions refer to. Its `data` is the pool as it was given."""
+        return self.trainer.pool
+
+    @property
     def space(self) -> Space:
-        """The pool's features and the kernel, as this model sees them."""
+        """The pool's features and the kernel, as this model sees them. It needs no label."""
+        return self.trainer.space
+
+    @property
+    def mu(self) -> float | None:
+        """The strength of the regulariser, if the model is a logistic or ridge regression."""
+        return self.trainer.mu
+
+    def features_new(self, X: Any) -> Matrix:
+        """Like `space.features`, for data from outside the pool."""
+        return self.pool.numbers_like(X)
 
     @abstractmethod
     def decision_new(self, X: Any) -> Floats:
@@ -63,7 +104,7 @@ class Fit(ABC):
 
     def decision(self, rows: Rows) -> Floats:
         """The value f(x) of each row; with three or more classes, one column a class."""
-        return self._pool_decision[rows]
+        return self._of_rows(self._decide, rows)
 
     def proba(self, rows: Rows) -> Floats:
         """The probability of each class, with the shape (rows, classes)."""
@@ -95,6 +136,10 @@ class Fit(ABC):
         ]
         return np.array(after)
 
+    def doubt_ahead(self, candidates: Rows, rows: Rows) -> Floats:
+        """The mean entropy of `look_ahead`, with the shape (candidates, supposed class)."""
+        return pool_doubt(self.look_ahead(candidates, rows))
+
     def predict_held_out(self, part_of: Rows) -> Labels:
         """The label of each of `self.rows` from a refit without its part (0, 1, …)."""
         predicted = np.empty_like(self.y)
@@ -108,12 +153,20 @@ class Fit(ABC):
         """`predict_new` for several fits of this kind, which may share work."""
         return [fit.predict_new(X) for fit in fits]
 
-    def _decide_pool(self) -> Floats:
-        return self.decision_new(self.trainer.pool.data)
+    def _decide(self, rows: Rows | None) -> Floats:
+        """`decision`, worked out. None stands for the whole pool."""
+        return self.decision_new(self.pool.data if rows is None else self.pool.take(rows))
 
-    @cached_property
-    def _pool_decision(self) -> Floats:
-        return frozen(self._decide_pool())
+    def _of_rows(self, compute: Callable[[Rows | None], Any], rows: Rows) -> Any:
+        """Look up the whole pool's values, unless a sample is all that has been wanted."""
+        name = compute.__name__
+        if name not in self._kept and len(self.pool) > _LARGE_POOL:
+            self._kept[name] = None
+            if np.ndim(rows) == 1 and 0 < 2 * len(rows) < len(self.pool):
+                return compute(np.asarray(rows))
+        if self._kept.get(name) is None:
+            self._kept[name] = frozen(compute(None))
+        return self._kept[name][rows]
 
     def _label(self, decision: Floats) -> Labels:
         return self.classes[winners(decision)]
@@ -123,10 +176,6 @@ class Guess(Fit):
     """Stands in for a model that cannot be trained yet: the commonest label, always."""
 
     trained = False
-
-    @property
-    def space(self) -> Space:
-        raise self._untrained()
 
     def decision_new(self, X: Any) -> Floats:
         raise self._untrained()
@@ -140,8 +189,8 @@ class Guess(Fit):
     def predict_new(self, X: Any) -> Labels:
         return self.predict(np.arange(len(Pool(X))))
 
-    def _untrained(self) -> ValueError:
-        return ValueError(
+    def _untrained(self) -> Untrained:
+        return Untrained(
             f"The model is not trained yet: it has {len(self.y)} labels of "
             f"{len(self.classes)} classes. Tell it more labels, of at least two classes."
         )
@@ -163,13 +212,7 @@ def probabilities(decision: Floats, n_classes: int) -> Floats:
     return both.transpose(*range(1, both.ndim), 0)
 
 
-def entropy(proba: Floats) -> Floats:
-    """The entropy, in bits, of each distribution along the last axis."""
-    return -(proba * np.log2(np.maximum(proba, 1e-300))).sum(axis=-1)
-
-
 def predict_with_each(fits: Sequence[Fit], X: Any) -> list[Labels]:
     """The predictions on X of several fits from one session."""
-    trained = [fit for fit in fits if fit.trained]
-    shared = iter(trained[0]._predict_with_each(trained, X) if trained else [])
-    return [next(shared) if fit.trained else fit.predict_new(X) for fit in fits]
+    alike = [list(run) for _, run in groupby(fits, type)]
+    return [labels for run in alike for labels in run[0]._predict_with_each(run, X)]

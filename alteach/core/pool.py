@@ -1,21 +1,20 @@
 """The pool: the user's data as it was given, with rows that keep their positions."""
 
-import hashlib
-import json
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from alteach.core.arrays import Matrix, Rows, frozen
+from alteach.arrays import Matrix, Rows, frozen
 
 
 class Pool:
     """A private copy of an array, a DataFrame, a sparse matrix or a list of texts."""
 
     def __init__(self, X: Any) -> None:
-        self.data = _private_copy(X)
+        self.data = _private_copy(as_table(X))
         shape = self.data.shape
         if len(shape) == 0 or 0 in shape:
             raise ValueError(
@@ -37,13 +36,32 @@ class Pool:
         """The data as a matrix of finite floats, sparse if it was given so."""
         return as_numbers(self.data)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """A digest of the values, by which a saved session knows its own data."""
-        digest = hashlib.sha256(repr(self.data.shape).encode())
-        for part in _canonical_bytes(self.data):
-            digest.update(part)
-        return digest.hexdigest()
+    def numbers_like(self, X: Any) -> Matrix:
+        """New data as numbers, refused unless it has the pool's columns."""
+        numbers, width = as_numbers(X), self.numbers.shape[1]
+        if numbers.shape[1] != width:
+            raise ValueError(
+                f"X has {numbers.shape[1]} features, but the pool has {width}. "
+                "Give new rows the same columns as the pool."
+            )
+        named = hasattr(X, "columns") and hasattr(self.data, "columns")
+        if named and list(X.columns) != list(self.data.columns):
+            raise ValueError(
+                f"X has the columns {list(X.columns)}, but the pool has "
+                f"{list(self.data.columns)}. Give the same columns, in the same order."
+            )
+        return numbers
+
+
+def as_table(X: Any) -> Any:
+    """A polars frame as a pandas one, and a masked array with its hidden cells missing."""
+    if isinstance(X, np.ma.MaskedArray):
+        if not np.ma.is_masked(X):
+            return X.data
+        return np.ma.filled(X.astype(float if X.dtype.kind in "biuf" else object), np.nan)
+    if hasattr(X, "get_columns"):
+        return pd.DataFrame({column.name: column.to_numpy() for column in X.get_columns()})
+    return X
 
 
 def take(X: Any, rows: Any) -> Any:
@@ -53,6 +71,7 @@ def take(X: Any, rows: Any) -> Any:
 
 def as_numbers(X: Any, *, allow_nan: bool = False) -> Matrix:
     """Read data as a 2-D matrix of finite floats, without making sparse data dense."""
+    X = as_table(X)
     if np.iscomplexobj(X):
         raise ValueError("X holds complex numbers. Give each part a column of its own.")
     try:
@@ -90,9 +109,14 @@ def _refuse_gaps(matrix: Any, allow_nan: bool) -> None:
 
 
 def _wrong_shape(shape: tuple[int, ...]) -> ValueError:
+    cure = (
+        "X.reshape(len(X), -1) to lay out each image as one row"
+        if len(shape) > 2
+        else "X.reshape(-1, 1) for a single feature, or X.reshape(1, -1) for a single row"
+    )
     return ValueError(
-        f"X must be 2-D, with the shape (rows, features), but its shape is {shape}. Use "
-        "X.reshape(-1, 1) for a single feature, or X.reshape(1, -1) for a single row."
+        f"X must be 2-D, with the shape (rows, features), but its shape is {shape}. "
+        f"Use {cure}."
     )
 
 
@@ -114,16 +138,3 @@ def _private_copy(X: Any) -> Any:
         ) from error
     mixed = array.dtype.kind == "U" and not isinstance(X, np.ndarray)
     return frozen(np.array(X, dtype=object) if mixed else array)
-
-
-def _canonical_bytes(data: Any) -> list[bytes]:
-    # Saved sessions hold the digest of these bytes, so they must never change.
-    if sparse.issparse(data):
-        indices = [part.astype("<i8").tobytes() for part in (data.indptr, data.indices)]
-        return [*indices, data.data.astype("<f8").tobytes()]
-    cells = np.asarray(data)
-    try:
-        numbers = cells.astype("<f8") + 0.0  # -0.0 becomes 0.0
-    except (TypeError, ValueError):
-        return [json.dumps(cells.tolist(), default=str).encode()]
-    return [np.where(np.isnan(numbers), np.nan, numbers).astype("<f8").tobytes()]

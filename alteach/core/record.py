@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from alteach.core.arrays import Floats, Labels, Rows
+from alteach.arrays import Floats, Labels, Rows
 from alteach.core.fit import Fit
 from alteach.core.strategy import Strategy
 

@@ -3,36 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.spatial.distance import cdist
 
-from alteach.core.arrays import Floats, Matrix, Rows, blocks, frozen
-
-# Up to here, taking differences is about as fast as a matrix product, and more accurate.
-_FEW_FEATURES = 64
-
-
-def inner_products(A: Matrix, B: Matrix) -> Floats:
-    """Every row of A times every row of B, as a dense array."""
-    products = (B @ A.T).T if sparse.issparse(B) else A @ B.T
-    return products.toarray(order="C") if sparse.issparse(products) else products
-
-
-def squared_distances(A: Matrix, B: Matrix) -> Floats:
-    """The squared Euclidean distance from every row of A to every row of B."""
-    if isinstance(A, np.ndarray) and isinstance(B, np.ndarray):
-        if A.shape[1] <= _FEW_FEATURES or len(A) == 1:
-            return cdist(A, B, "sqeuclidean")
-        centre = A[:1].sum(axis=0)  # a large common offset would cancel badly below
-        A, B = A - centre, B - centre
-    squares = _squared_norms(A)[:, None] + _squared_norms(B) - 2 * inner_products(A, B)
-    return np.maximum(squares, 0, out=squares)
-
-
-def _squared_norms(A: Matrix) -> Floats:
-    if sparse.issparse(A):
-        return np.asarray(A.power(2).sum(axis=1)).ravel()
-    return np.einsum("ij,ij->i", A, A)
+from alteach.arrays import Floats, Matrix, Rows, blocks, frozen
+from alteach.core.matrices import inner_products, squared_distances, with_constant
+from alteach.plain.kff import kernel_distance
 
 
 @dataclass(frozen=True)
@@ -52,9 +26,7 @@ class Kernel:
 
     def distance(self, squared: Floats) -> Floats:
         """√(K(x, x) + K(x′, x′) − 2K(x, x′)), from the squared distance of x and x′."""
-        if self.gamma is None:
-            return np.sqrt(squared)
-        return np.sqrt(-2 * np.expm1(-self.gamma * squared))
+        return kernel_distance(np.asarray(squared), self.gamma)
 
 
 class Space:
@@ -70,6 +42,14 @@ class Space:
         self.kernel = kernel
         self._no_rows = (np.empty(0, np.intp), frozen(np.full(features.shape[0], np.inf)))
         self._last_gaps = self._no_rows
+
+    def linear_rows(self, rows: Rows) -> Matrix:
+        """Some rows as a linear model reads them: with its constant, if it has one."""
+        return self.with_bias(self.features[rows])
+
+    def with_bias(self, X: Matrix) -> Matrix:
+        """Any features, with the constant whose square is the kernel's bias."""
+        return with_constant(X, np.sqrt(self.kernel.bias)) if self.kernel.bias else X
 
     def squared_gaps(self, rows: Rows) -> Floats:
         """The squared Euclidean distance from each pool row to the nearest of `rows`.

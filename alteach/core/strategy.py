@@ -9,12 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from alteach.core.arrays import Floats, Labels, Rows
-from alteach.core.fit import Fit
+from alteach.arrays import TIE, Floats, Labels, Rows
+from alteach.core.fit import Fit, Untrained
 from alteach.core.pool import Pool
-
-# Scores this close, relatively, differ by rounding alone: duplicate rows must tie.
-_TIE = 1e-12
+from alteach.plain.greedy import Known, greedy_batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +53,8 @@ class Choice:
         rows: The rows to ask.
         scores: A score for each unlabelled row, if the strategy has them.
         notes: Whatever else is worth plotting. A simulated run records it.
-        memo: What `Strategy.learn` will need to know of this choice: a little JSON data,
-            which is saved with a half-answered batch.
+        memo: What `Strategy.learn` will need to know of this choice. It is saved with a
+            half-answered batch, as JSON; see `Strategy.recall_memo`.
     """
 
     rows: Rows
@@ -89,9 +87,20 @@ class Answer:
 class Strategy:
     """A way to choose rows. Most strategies define only `score`.
 
-    A strategy never changes. It is consulted once the model is trained; until then the
-    session asks at random.
+    A strategy never changes.
+
+    Attributes:
+        needs_model: If True, the session asks at random until the model is trained. If
+            False, the strategy chooses from the start, when only `state.model.space` works.
     """
+
+    needs_model = True
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = vars(cls).keys()
+        if own & {"score", "select"} and "needs_model" not in own:
+            cls.needs_model = True  # its parent's word does not cover new code
 
     @property
     def name(self) -> str:
@@ -128,6 +137,10 @@ class Strategy:
         """This strategy with a saved `memory`. Raises ValueError if that does not fit."""
         return self
 
+    def recall_memo(self, memo: Any) -> Any:
+        """A choice's memo, from what JSON has made of it."""
+        return memo
+
 
 @dataclass(frozen=True)
 class Scoring(Strategy):
@@ -138,6 +151,10 @@ class Scoring(Strategy):
     @property
     def name(self) -> str:
         return getattr(self.function, "__name__", type(self.function).__name__)
+
+    @property
+    def needs_model(self) -> bool:  # type: ignore[override]
+        return getattr(self.function, "needs_model", True)
 
     def score(self, state: State) -> Floats:
         return self.function(state)
@@ -158,6 +175,11 @@ def as_strategy(strategy: Strategy | Callable[[State], Any]) -> Strategy:
             "Simple(), or a function that takes a state and returns scores."
         )
     return Scoring(strategy)
+
+
+def learns(strategy: Strategy) -> bool:
+    """Whether a strategy wants to hear what came of its queries."""
+    return type(strategy).learn is not Strategy.learn
 
 
 def checked_scores(strategy: Strategy, state: State) -> Floats:
@@ -190,15 +212,39 @@ def checked_choice(strategy: Strategy, state: State) -> Choice:
     )
 
 
+def own_choice(strategy: Strategy, state: State) -> Choice | None:
+    """`checked_choice`, or None while the strategy lacks the model that it needs."""
+    model = state.model
+    if model.trained:  # one that came fitted may know too many classes
+        suits = not strategy.binary_only or len(model.classes) == 2
+        return checked_choice(strategy, state) if suits else None
+    try:
+        return None if strategy.needs_model else checked_choice(strategy, state)
+    except Untrained:  # the model's own steps need labels to make features
+        return None
+
+
+def choose_greedily(
+    known: Known,
+    score: Callable[[Known], Floats],
+    update: Callable[[Known, int], Known],
+    state: State,
+    size: int | None = None,
+) -> tuple[Rows, Floats]:
+    """`greedy_batch`, by default of the state's size, in which ties fall at random."""
+    size = size or state.batch_size
+    return greedy_batch(known, score, update, size, lambda s: best(s, 1, state)[0])
+
+
 def best(scores: Floats, count: int, state: State) -> Rows:
     """The positions of the `count` highest scores. Ties fall at random; NaN comes last."""
     top = np.fmax.reduce(scores)
     if count == 1 and np.isfinite(top):
-        tied = np.flatnonzero(scores >= top - _TIE * abs(top))
+        tied = np.flatnonzero(scores >= top - TIE * abs(top))
         return tied if len(tied) == 1 else tied[[state.rng.integers(len(tied))]]
     order = np.argsort(-scores, kind="stable")
     ranked = scores[order]
-    steps = ~np.isclose(ranked[1:], ranked[:-1], rtol=_TIE, atol=0, equal_nan=True)
+    steps = ~np.isclose(ranked[1:], ranked[:-1], rtol=TIE, atol=0, equal_nan=True)
     rank = np.empty(len(scores))
     rank[order] = np.concatenate([[0], np.cumsum(steps)])
     return np.argsort(rank + state.rng.random(len(scores)) / 2)[:count]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from alteach.core.arrays import Floats
-from alteach.core.checks import check_count
+from alteach.arrays import Floats
+from alteach.checks import check_count
+from alteach.core.matrices import scale_rows
 from alteach.design.criterion import Design
-from alteach.design.matrices import scale_rows
 
 _SHORTEST_STEP = 1e-9
 

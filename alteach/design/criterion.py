@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from alteach.core.arrays import Floats, Matrix, blocks
-from alteach.core.checks import as_rows, check_count, check_positive
+from alteach.arrays import Floats, Matrix, blocks
+from alteach.checks import as_rows, check_count, check_positive
+from alteach.core.matrices import check_scale, dense, squared_norms, stack
 from alteach.core.pool import as_numbers
-from alteach.design.inverse import Inverse
-from alteach.design.matrices import check_scale, dense, squared_norms, stack
+from alteach.design.inverse import Inverse, is_wide
+
+MAX_PRODUCTS = 200_000_000_000  # about ten seconds of multiplying
 
 
 def trace_criterion(Z: Any, V: Any, mu: float) -> float:
@@ -98,6 +100,14 @@ class Design:
     @cached_property
     def start(self) -> tuple[Floats, Floats]:
         """`measure` before any candidate is added."""
+        known, Z, V = self.known.shape[0], len(self), self.V.shape[0]
+        work = known * (Z * V + known * (Z + V + known))
+        if is_wide(self.known) and self._M is None and work > MAX_PRODUCTS:
+            raise ValueError(
+                f"The trace criterion would take too long on {self.Z.shape[1]:,} features, "
+                f"with {known:,} known rows, {Z:,} candidates and {V:,} validation rows. Use "
+                "fewer features (TruncatedSVD), a sample of the pool, or Simple()."
+            )
         return self.measure(self.P)
 
     @cached_property

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from alteach.core.arrays import Floats, Rows
-from alteach.core.checks import as_rows
+from alteach.arrays import Floats, Rows
+from alteach.checks import as_rows
+from alteach.core.matrices import dense
 from alteach.design.criterion import Design
 from alteach.design.inverse import Inverse
-from alteach.design.matrices import dense
+from alteach.plain.greedy import greedy_batch
 
 _MAX_SWEEPS = 50
 _WORTH_A_SWAP = 1 + 1e-7  # a smaller improvement may be rounding
@@ -23,22 +24,21 @@ _MAX_FACTOR = 1e4
 def greedy(design: Design, size: int) -> Rows:
     """Add the row that lowers J most, `size` times. Of equal rows, the first wins."""
     design.check_size(size)
-    batch = Batch(design, (), design.P, *design.start)
-    for _ in range(size):
-        batch = batch.add(batch.gains().argmax())
-    return np.array(batch.rows)
+    variance, reach = design.start
+    empty = Batch(design, (), design.P, variance, reach)
+    return greedy_batch(empty, Batch.gains, Batch.add, size)[0]
 
 
 def swap(design: Design, rows: Any) -> Rows:
     """Replace each row of a batch by the best one for its place, until none changes."""
-    batch = Batch.of(design, tuple(as_rows(rows, len(design))))
+    batch = Batch.of(design, tuple(as_rows(rows, len(design)).tolist()))
     for _ in range(_MAX_SWEEPS):
         before = batch
         for row in before.rows:
             rest = batch.remove(row)
             gains = rest.gains()
             if gains.max() > _WORTH_A_SWAP * gains[row]:
-                batch = rest.add(gains.argmax())
+                batch = rest.add(int(gains.argmax()))
         if batch is before:
             break
     return np.array(batch.rows, dtype=np.intp)
@@ -49,13 +49,13 @@ class Batch:
     """Some chosen rows, with P = A⁻¹ and each candidate's zᵀPz and zᵀPMPz."""
 
     design: Design
-    rows: tuple[np.intp, ...]
+    rows: tuple[int, ...]
     P: Inverse
     variance: Floats
     reach: Floats
 
     @staticmethod
-    def of(design: Design, rows: tuple[np.intp, ...]) -> Batch:
+    def of(design: Design, rows: tuple[int, ...]) -> Batch:
         """A batch, computed from nothing."""
         P = design.inverse(design.Z[np.array(rows, dtype=np.intp)])
         return Batch(design, rows, P, *design.measure(P))
@@ -66,15 +66,15 @@ class Batch:
         gains[list(self.rows)] = -np.inf
         return gains
 
-    def add(self, row: np.intp) -> Batch:
+    def add(self, row: int) -> Batch:
         """The batch with one more row."""
         return self._changed((*self.rows, row), row, +1)
 
-    def remove(self, row: np.intp) -> Batch:
+    def remove(self, row: int) -> Batch:
         """The batch without one of its rows."""
         return self._changed(tuple(r for r in self.rows if r != row), row, -1)
 
-    def _changed(self, rows: tuple[np.intp, ...], row: np.intp, sign: int) -> Batch:
+    def _changed(self, rows: tuple[int, ...], row: int, sign: int) -> Batch:
         """Sherman and Morrison's update for A ± z zᵀ, in two passes over the pool."""
         design, factor = self.design, 1 + sign * self.variance[row]
         worn = sign > 0 and self.P.corrections >= _MAX_CORRECTIONS

@@ -6,24 +6,24 @@ from typing import Self
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from alteach.core.arrays import Floats, Matrix
-from alteach.core.space import inner_products
-from alteach.design.matrices import check_cells, dense
+from alteach.arrays import Floats, Matrix
+from alteach.core.matrices import check_cells, dense, inner_products
 
 _FEW_FEATURES = 100  # up to here the plain inverse is as quick, and more accurate
 _CURE = "Use fewer features, or Simple()."
 
 
-class Inverse:
-    """The inverse of μI + ZᵀZ. Multiply columns by it with `@`.
+def is_wide(Z: Matrix) -> bool:
+    """Whether Z has so many features that Woodbury's identity is the better way."""
+    return bool(Z.shape[1] > max(Z.shape[0], _FEW_FEATURES))
 
-    Attributes:
-        wide: Whether Z has so many features that Woodbury's identity is used.
-    """
+
+class Inverse:
+    """The inverse of μI + ZᵀZ. Multiply columns by it with `@`."""
 
     def __init__(self, Z: Matrix, mu: float) -> None:
         self._Z, self._mu = Z, mu
-        self.wide = Z.shape[1] > max(Z.shape[0], _FEW_FEATURES)
+        self.wide = is_wide(Z)
         size = Z.shape[0 if self.wide else 1]
         check_cells("The trace criterion", size, size, _CURE)
         identity = np.eye(size)

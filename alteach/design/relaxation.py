@@ -5,9 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from alteach.core.arrays import Floats, Rows
+from alteach.arrays import Floats, Rows
+from alteach.core.matrices import check_cells
 from alteach.design.criterion import Design
-from alteach.design.matrices import check_cells
+
+__book__ = ["fall_and_gradient"]
 
 _MAX_STEPS = 100
 _SHORTEST_STEP = 1e-6

@@ -1,5 +1,8 @@
 """Judging learners: simulated runs, paired folds, deficiency and t-tests."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from alteach.evaluation.curves import Estimate, deficiency, deficiency_error
 from alteach.evaluation.experiment import Comparison, compare
 from alteach.evaluation.folds import Fold, Folds
@@ -10,8 +13,9 @@ from alteach.evaluation.statistics import (
     paired_t_test,
     win_tie_loss,
 )
-from alteach.evaluation.table import compare_table
-from alteach.evaluation.table_report import TableComparison
+
+if TYPE_CHECKING:
+    from alteach.tables.comparing import TableComparison, compare_table
 
 __all__ = [
     "Comparison",
@@ -29,3 +33,10 @@ __all__ = [
     "simulate",
     "win_tie_loss",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # These two are built on this package, so they can only be fetched once it is loaded.
+    if name not in ("TableComparison", "compare_table"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("alteach.tables.comparing"), name)

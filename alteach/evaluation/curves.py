@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
 
 # An area this small, for each step, is what rounding leaves of none.
 _NO_AREA = 1e-12
 
+__book__ = ["mean_of"]
+
 
 class Estimate(NamedTuple):
-    """A value and its standard error. It prints as 0.64 ± 0.03."""
+    """A value and its standard error. It prints as 0.64 ± 0.03, or ± ? if that is unknown."""
 
     value: float
     error: float
@@ -21,7 +23,8 @@ class Estimate(NamedTuple):
     def __format__(self, spec: str) -> str:
         if np.isnan(self.value):
             return "undefined"
-        return " ± ".join(format(number, spec or ".2f") for number in self)
+        value, error = (format(number, spec or ".2f") for number in self)
+        return f"{value} ± {error if np.isfinite(self.error) else '?'}"
 
     def __repr__(self) -> str:
         return format(self)
@@ -109,3 +112,8 @@ def _as_curves(name: str, accuracy: ArrayLike) -> Floats:
             f"The {name} accuracies hold NaN or infinity. Give an accuracy for every step."
         )
     return np.atleast_2d(curves)
+
+
+def mean_of(values: Floats) -> Estimate:
+    """The mean over folds, with its standard error."""
+    return Estimate(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))

@@ -1,5 +1,6 @@
 """Several learners on the same folds."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -11,8 +12,8 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
+from alteach.arrays import BLOCK_CELLS, Floats, Rows
 from alteach.core import Step
-from alteach.core.arrays import BLOCK_CELLS, Floats, Rows
 from alteach.evaluation.curves import Estimate, deficiency, deficiency_error
 from alteach.evaluation.folds import Fold, Folds
 from alteach.evaluation.simulation import accuracy_of, play, simulate
@@ -23,6 +24,8 @@ Learners: TypeAlias = Mapping[str, Learner]
 Measures: TypeAlias = Mapping[str, Callable[[Step], float]]
 
 _STEPS_AT_ONCE = 256
+_ENOUGH_TO_LEARN = 20  # labels
+_NEAR_CHANCE = 0.1  # as a share of the way from chance to no error
 
 
 class Trace(NamedTuple):
@@ -103,9 +106,23 @@ def compare(
         n_jobs: The number of joblib workers; −1 for all cores. It never changes the result.
         progress: Whether to show a progress bar.
     """
+    comparison = run_folds(folds, learners, budget, measures or {}, n_jobs, progress)
+    _warn_near_chance(comparison, folds[0])
+    return comparison
+
+
+def run_folds(
+    folds: Folds | Sequence[Fold],
+    learners: Learners | Callable[[Fold], Learners],
+    budget: int | None,
+    measures: Measures,
+    n_jobs: int | None,
+    progress: bool,
+) -> Comparison:
+    """`compare`, with no comment on the outcome."""
     if len(folds) == 0:
         raise ValueError("There are no folds. Pass at least one.")
-    jobs = (delayed(run_fold)(fold, learners, budget, measures or {}) for fold in folds)
+    jobs = (delayed(run_fold)(fold, learners, budget, measures) for fold in folds)
     results = Parallel(n_jobs, return_as="generator")(jobs)
     if progress:
         from tqdm.auto import tqdm  # it loads ipywidgets in a notebook
@@ -156,6 +173,19 @@ def _trace(fold: Fold, learner: Learner, budget: int | None, measures: Measures)
             ceiling = simulate(replace(fold, start=range(len(fold.y))), learner).accuracy[0]
     arrays = {name: np.array(values[name]) for name in values}
     return Trace(np.array(n_labels), np.array(accuracy), arrays, ceiling)
+
+
+def _warn_near_chance(comparison: Comparison, fold: Fold) -> None:
+    chance = np.unique(fold.y_test, return_counts=True)[1].max() / len(fold.y_test)
+    top = max(curves[:, -1].mean() for curves in comparison.accuracy.values())
+    labels = max(counts[-1] for counts in comparison.n_labels.values())
+    if labels >= _ENOUGH_TO_LEARN and top < chance + _NEAR_CHANCE * (1 - chance):
+        warnings.warn(
+            f"No learner gets far beyond chance: the best ends at {top:.0%}, and always "
+            f"answering with the commonest class gives {chance:.0%}. So the comparison says "
+            'little. Check the features, the labels and the model: try gamma="scale".',
+            stacklevel=3,
+        )
 
 
 def _collect(results: list[dict[str, Trace]]) -> Comparison:

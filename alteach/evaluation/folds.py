@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.preprocessing import MinMaxScaler
 
-from alteach.core.arrays import Labels
-from alteach.core.checks import as_labels, check_count
+from alteach.arrays import Labels
+from alteach.checks import as_labels, check_count
 from alteach.core.pool import Pool, take
 
 TO_UNIT_BOX = MinMaxScaler((-1, 1))

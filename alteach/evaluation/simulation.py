@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from alteach.arrays import Floats
+from alteach.checks import as_labels, as_rows, check_count
 from alteach.core import Run, Step
-from alteach.core.arrays import Floats
-from alteach.core.checks import as_labels, as_rows, check_count
 from alteach.core.fit import predict_with_each
 from alteach.evaluation.folds import Fold
 from alteach.session import Learner, Session
@@ -51,10 +51,10 @@ def play(fold: Fold, learner: Learner, budget: int | None) -> Iterator[Step]:
 
 
 def accuracy_of(steps: Sequence[Step], fold: Fold) -> Floats:
-    """The test accuracy at each step. A model that has no labels gets nothing right."""
-    models = [step.model for step in steps if len(step.model.y)]
+    """The test accuracy at each step. A model that knows no class gets nothing right."""
+    models = [step.model for step in steps if len(step.model.classes)]
     truth = np.asarray(fold.y_test)
     if models:
-        as_labels(truth[:1], known=models[0].y)
+        as_labels(truth[:1], known=models[0].classes)
     hits = [np.count_nonzero(p == truth) for p in predict_with_each(models, fold.X_test)]
     return np.array([0] * (len(steps) - len(models)) + hits) / len(truth)

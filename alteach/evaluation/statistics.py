@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
 from alteach.evaluation.experiment import Comparison
 
 # A difference this small is what rounding leaves of none.

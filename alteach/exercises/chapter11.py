@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
 from alteach.exercises.checking import matches, require, require_match
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from alteach.arrays import Floats
 from alteach.bounds import Setting, slope
-from alteach.core.arrays import Floats
 from alteach.design import trace_criterion
 from alteach.exercises.checking import matches, require, require_match
 

@@ -1,25 +1,27 @@
 """Any scikit-learn classifier or Pipeline as the model of a session."""
 
 import warnings
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, clone, is_classifier
-from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC, NuSVC
-from sklearn.utils import get_tags
 
-from alteach.core.arrays import Floats, Labels, Matrix, Rows, frozen
-from alteach.core.fit import Fit, Guess, Trainer
-from alteach.core.pool import Pool, as_numbers, take
-from alteach.core.space import Kernel, Space
+from alteach.arrays import Floats, Labels, Matrix, Rows
+from alteach.core.fit import Fit, Guess, Trainer, Untrained
+from alteach.core.pool import Pool, as_numbers, as_table, take
+from alteach.core.space import Space
 from alteach.models.base import Model
+from alteach.models.rehearsal import rehearse
 from alteach.models.svm import KernelSVM
+from alteach.models.unwrap import Parts, unwrap
+from alteach.models.width import doubt_about, scale_gamma
 
 # A classifier that still fails with this many rows is not just short of labels.
 ENOUGH_ROWS = 200
+# Added to both probabilities, so that a unanimous forest is not infinitely sure.
+SMOOTHING = 0.01
 
 
 def check_model(model: Any) -> None:
@@ -47,58 +49,91 @@ class Adapter(Trainer):
 
     def __init__(self, estimator: Any, pool: Pool, seed: int) -> None:
         super().__init__(estimator, pool)
-        settings = estimator.get_params()
-        for name, value in settings.items():
+        for name, value in estimator.get_params().items():
             if name.endswith("random_state") and value is None:
                 estimator.set_params(**{name: seed % 2**32})
             if name.endswith("decision_function_shape"):
                 estimator.set_params(**{name: "ovr"})  # one column a class, not a pair
-        prepares_data = any(
-            isinstance(p, Pipeline) for p in [estimator, *settings.values()]
-        )
-        accepts = get_tags(estimator).input_tags
-        if not (prepares_data or accepts.allow_nan or accepts.string):
+        self.parts = unwrap(estimator)
+        self.mu = self.parts.mu
+        self._has_warned = False
+        if not self.parts.steps and self.parts.reads_only_numbers:
             as_numbers(pool.data)
 
     @cached_property
-    def plain_space(self) -> Space:
-        """The pool's own features, shared by all fits that do not transform them."""
-        return Space(self.pool.numbers, Kernel())
+    def space(self) -> Space:  # type: ignore[override]
+        """The steps are fitted to the whole pool, which they may do without labels."""
+        try:
+            return space_of(self.parts.with_steps_fitted(self.pool.data), self.pool)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise Untrained(
+                f"The model has no features before it is trained: {error}"
+            ) from None
+
+    def rehearse(self, rows: Rows) -> None:
+        rehearse(self.parts, self.pool, rows)
+
+    def misgiving(self) -> str | None:
+        try:
+            return doubt_about(self.space) if self.parts.has_set_width else None
+        except Untrained:
+            return None
 
     def train(self, rows: Rows, y: Labels, classes: Labels, start: Fit | None) -> Fit:
         try:
-            return AdapterFit(self, rows, y, classes, self._fitted(rows, y, classes))
-        except ValueError as error:
-            if not self._needs_more_labels(len(rows), classes):
+            return self._fitted(rows, y, classes)
+        except Exception as error:
+            self.rehearse(rows)  # if the data is at fault, this names the row
+            if not (isinstance(error, ValueError) and self._needs_more(len(rows), classes)):
                 raise
-            warnings.warn(
-                f"{type(self.estimator).__name__} cannot learn from {len(rows)} labels "
-                f"({error}). Until it can, queries are random.",
-                stacklevel=2,
-            )
+            if not self._has_warned:
+                warnings.warn(
+                    f"{type(self.estimator).__name__} cannot learn from {len(rows)} labels "
+                    f"({error}). Until it can, queries are random.",
+                    stacklevel=2,
+                )
+            self._has_warned = True
             return Guess(self, rows, y, classes)
 
-    def _fitted(self, rows: Rows, y: Labels, classes: Labels) -> Any:
+    def _fitted(self, rows: Rows, y: Labels, classes: Labels) -> "AdapterFit":
         # In pool order, so that the order of the answers does not sway the solver.
         order = np.argsort(rows)
-        X, y = self.pool.take(rows[order]), y[order]
-        if y.dtype == object:  # integers too wide for scikit-learn
-            y = np.searchsorted(classes, y)
-        with warnings.catch_warnings():
-            # With few labels, most are of different classes. That is no sign of a mistake.
-            warnings.filterwarnings("ignore", "The number of unique classes is greater")
-            fitted = clone(self.estimator).fit(X, y)
+        X, told = self.pool.take(rows[order]), y[order]
+        try:
+            fitted = self._clone_fitted(X, told)
+            # A frozen classifier keeps its own classes, whatever it is told.
+            same = fitted.classes_.tolist() == classes.tolist()
+            classes = classes if same else fitted.classes_
+        except ValueError:
+            # XGBoost, for one, takes only the codes 0, 1, … Settings by label would not fit.
+            if any(
+                isinstance(value, dict) for value in self.parts.last.get_params().values()
+            ):
+                raise
+            fitted = self._clone_fitted(X, np.searchsorted(classes, told))
         fitted.predict(take(X, [0]))  # nearest neighbours miss their labels only here
-        return fitted
+        return AdapterFit(self, rows, y, classes, fitted)
 
-    def _needs_more_labels(self, count: int, classes: Labels) -> bool:
+    def _clone_fitted(self, X: Any, y: Labels) -> Any:
+        estimator = clone(self.estimator)
+        parts = unwrap(estimator)
+        if isinstance(parts.last, KernelSVM) and parts.last.gamma == "scale":
+            features = parts.with_steps_fitted(X, y).transform(self.pool.data)
+            parts.last.gamma = scale_gamma(as_numbers(features))  # as it is when bare
+        with warnings.catch_warnings():
+            # With few labels, classes are small. That is no sign of a mistake.
+            warnings.filterwarnings(
+                "ignore", "The (number of unique|least populated) class"
+            )
+            return estimator.fit(X, y)
+
+    def _needs_more(self, count: int, classes: Labels) -> bool:
         """Whether the classifier would train on more rows, with made-up labels."""
         rows = np.arange(min(len(self.pool), ENOUGH_ROWS))
         if count >= len(rows):
             return False
         try:
-            fitted = self._fitted(rows, np.resize(classes, len(rows)), classes)
-            fitted.predict(self.pool.data)
+            self._fitted(rows, np.resize(classes, len(rows)), classes)
         except ValueError:
             return False
         return True
@@ -107,72 +142,73 @@ class Adapter(Trainer):
 class AdapterFit(Fit):
     """A fitted scikit-learn classifier, which is kept as `estimator`."""
 
-    trainer: Adapter
-
     def __init__(
-        self, trainer: Adapter, rows: Rows, y: Labels, classes: Labels, estimator: Any
+        self, trainer: Trainer, rows: Rows, y: Labels, classes: Labels, estimator: Any
     ) -> None:
         super().__init__(trainer, rows, y, classes)
-        self.estimator = estimator
+        self.estimator, self._parts = estimator, unwrap(estimator)
+        self._decides = hasattr(estimator, "decision_function")
+        self.has_margin = self._decides and self._parts.has_margin(len(classes))
 
     @cached_property
     def space(self) -> Space:
-        features, last = self.trainer.pool.data, self.estimator
-        while isinstance(last, Pipeline):
-            features = last[:-1].transform(features) if len(last) > 1 else features
-            last = last[-1]
-        if last is self.estimator and not isinstance(last, SVC | NuSVC):
-            return self.trainer.plain_space
-        features = as_numbers(features)
-        return Space(features, _kernel_of(last, features[self.rows]))
+        space = space_of(
+            self._parts, self.pool, self.rows if len(self.rows) else slice(None)
+        )
+        is_shared = not self._parts.steps and space.kernel == self.trainer.space.kernel
+        return self.trainer.space if is_shared else space  # it remembers its distances
+
+    @property
+    def mu(self) -> float | None:
+        return self._parts.mu
+
+    def features_new(self, X: Any) -> Matrix:
+        return as_numbers(self._parts.transform(as_table(X)))
 
     def decision_new(self, X: Any) -> Floats:
-        if hasattr(self.estimator, "decision_function"):
+        X = as_table(X)
+        if self._decides:
             return self.estimator.decision_function(X)
         if hasattr(self.estimator, "predict_proba"):
-            proba = self.estimator.predict_proba(X)
+            proba = self.estimator.predict_proba(X).astype(float)
         else:
             proba = (self.predict_new(X)[:, None] == self.classes).astype(float)
         if len(self.classes) > 2:
             return proba
-        log_proba = np.log(np.maximum(proba, 1e-300))
-        return log_proba[:, 1] - log_proba[:, 0]
+        return np.log((proba[:, 1] + SMOOTHING) / (proba[:, 0] + SMOOTHING))
 
     def proba(self, rows: Rows) -> Floats:
-        last = (
-            self.estimator[-1] if isinstance(self.estimator, Pipeline) else self.estimator
-        )
         # An SVC's own probabilities come out inverted when labels are few.
-        if hasattr(self.estimator, "predict_proba") and not isinstance(last, SVC | NuSVC):
-            return self._pool_proba[rows]
-        return super().proba(rows)
+        inverted = self._parts.is_svc and self._decides
+        if inverted or not hasattr(self.estimator, "predict_proba"):
+            return super().proba(rows)
+        return self._of_rows(self._weigh, rows)
 
     def predict(self, rows: Rows) -> Labels:
-        return self._pool_labels[rows]
+        return self._of_rows(self._classify, rows)
 
     def predict_new(self, X: Any) -> Labels:
-        predicted = self.estimator.predict(X)
+        predicted = self.estimator.predict(as_table(X))
         return self.classes[np.searchsorted(self.estimator.classes_, predicted)]
 
-    @cached_property
-    def _pool_proba(self) -> Floats:
-        return frozen(self.estimator.predict_proba(self.trainer.pool.data))
+    def _decide(self, rows: Rows | None) -> Floats:
+        return self._read(self.decision_new, rows)
 
-    @cached_property
-    def _pool_labels(self) -> Labels:
-        return frozen(self.predict_new(self.trainer.pool.data))
+    def _weigh(self, rows: Rows | None) -> Floats:
+        return self._read(self.estimator.predict_proba, rows)
+
+    def _classify(self, rows: Rows | None) -> Labels:
+        return self._read(self.predict_new, rows)
+
+    def _read(self, method: Callable[[Any], Any], rows: Rows | None) -> Any:
+        try:
+            return method(self.pool.data if rows is None else self.pool.take(rows))
+        except Exception:
+            self.trainer.rehearse(self.rows)  # if the data is at fault, this names the row
+            raise
 
 
-def _kernel_of(classifier: Any, training: Matrix) -> Kernel:
-    """An RBF machine's kernel. Every other classifier is measured with the linear one."""
-    if isinstance(classifier, KernelSVM):
-        return classifier._kernel()
-    if not isinstance(classifier, SVC | NuSVC) or classifier.kernel != "rbf":
-        return Kernel()
-    if classifier.gamma == "auto":
-        return Kernel(1 / training.shape[1])
-    if classifier.gamma == "scale":
-        squares = training.power(2) if sparse.issparse(training) else training**2
-        variance = squares.mean() - training.mean() ** 2
-        return Kernel(1 / (training.shape[1] * variance) if variance > 0 else 1.0)
-    return Kernel(classifier.gamma)
+def space_of(parts: Parts, pool: Pool, training: Rows | slice = slice(None)) -> Space:
+    """The pool as the classifier behind some fitted steps sees it."""
+    features = as_numbers(parts.transform(pool.data)) if parts.steps else pool.numbers
+    return Space(features, parts.kernel(features, training))

@@ -1,16 +1,18 @@
-"""What makes each of our models a scikit-learn classifier."""
+"""What our models share: one two-class machine, or one a class."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import log_expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alteach.core.arrays import Floats, Labels, Matrix
-from alteach.core.fit import Trainer, probabilities, winners
+from alteach.arrays import Floats, Labels, Matrix, Rows
+from alteach.core.fit import Fit, Trainer, probabilities, winners
 from alteach.core.pool import Pool, as_numbers
+from alteach.core.space import Kernel
 
 
 def signs_of(y: Labels, classes: Labels) -> Floats:
@@ -33,6 +35,10 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
     @abstractmethod
     def _check_settings(self) -> None:
         """Refuse settings that make no sense."""
+
+    @abstractmethod
+    def _kernel(self, X: Matrix) -> Kernel:
+        """The kernel that the model has on this data."""
 
     @abstractmethod
     def _learn(self, X: Matrix, signs: Floats) -> None:
@@ -80,19 +86,35 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         return tags
 
 
-def numbers_like(X: Any, pool: Pool) -> Matrix:
-    """New data as numbers, refused unless it has the pool's columns."""
-    numbers = as_numbers(X)
-    width = pool.numbers.shape[1]
-    if numbers.shape[1] != width:
-        raise ValueError(
-            f"X has {numbers.shape[1]} features, but the pool has {width}. "
-            "Give new rows the same columns as the pool."
-        )
-    named = hasattr(X, "columns") and hasattr(pool.data, "columns")
-    if named and list(X.columns) != list(pool.data.columns):
-        raise ValueError(
-            f"X has the columns {list(X.columns)}, but the pool has "
-            f"{list(pool.data.columns)}. Give the same columns, in the same order."
-        )
-    return numbers
+class MachinesFit(Fit):
+    """A fit of ours. A label tells one machine +1 and the others −1, whatever its class."""
+
+    @abstractmethod
+    def _outputs_ahead(self, candidates: Rows, rows: Rows) -> Floats:
+        """f after one more label, as (machines, candidates, told −1 or +1, rows)."""
+
+    def look_ahead(self, candidates: Rows, rows: Rows) -> Floats:
+        f = self._outputs_ahead(candidates, rows)
+        if len(f) == 1:
+            return probabilities(f[0], 2)
+        told = np.eye(len(f), dtype=int)
+        by_class = [outputs[:, signs] for outputs, signs in zip(f, told, strict=True)]
+        return probabilities(np.moveaxis(np.array(by_class), 0, -1), len(f))
+
+    def doubt_ahead(self, candidates: Rows, rows: Rows) -> Floats:
+        if len(self.classes) == 2:
+            return super().doubt_ahead(candidates, rows)
+        # With s = σ(f), the entropy is ln Σs − Σ s ln s / Σs. A class changes one term of
+        # each sum, so the cost is linear in the classes, not quadratic.
+        logs = np.maximum(log_expit(self._outputs_ahead(candidates, rows)), -700)
+        s = np.exp(logs)
+        total, weighted = (_others(a[:, :, 0]) + a[:, :, 1] for a in (s, s * logs))
+        return (np.log(total) - weighted / total).mean(axis=-1).T / np.log(2)
+
+
+def _others(terms: Floats) -> Floats:
+    """For each term, the sum of the others. Subtracting it from the total would cancel."""
+    sums = np.zeros_like(terms)
+    sums[1:] = np.cumsum(terms[:-1], axis=0)
+    sums[:-1] += np.cumsum(terms[:0:-1], axis=0)[::-1]
+    return sums

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alteach.core.arrays import Floats, Rows, blocks
+from alteach.arrays import Floats, Matrix, Rows, blocks
 from alteach.core.space import Space
 
 # Kernel rows past this budget are computed again each time they are needed.
@@ -21,25 +21,30 @@ class KernelCache:
     def gram(self, rows: Rows) -> Floats:
         """The kernel matrix of `rows`. It may be a view of the cache: only read it."""
         slots = self._slots(rows)
-        if (slots == np.arange(len(rows))).all():
-            return self._gram[: len(rows), : len(rows)]
+        if isinstance(slots, slice):
+            return self._gram[slots, slots]
         return self._gram.take(slots, axis=0).take(slots, axis=1)
 
     def combine(self, weights: Floats, rows: Rows, columns: Rows | None = None) -> Floats:
         """weights @ K(rows, columns), where the columns default to the whole pool."""
-        slots = self._slots(rows)
-        spread = np.zeros((len(weights), slots.max() + 1))
-        spread[:, slots] = weights
+        slots, spread = self._slots(rows), weights
+        if not isinstance(slots, slice):
+            spread = np.zeros((len(weights), slots.max() + 1))
+            np.add.at(spread.T, slots, weights.T)  # a row may be given twice
         cached = min(spread.shape[1], self._most_cached)
-        total = spread[:, :cached] @ self._to_pool[:cached]
+        kept, features = self._to_pool[:cached], self._space.features
+        if columns is not None and 2 * len(columns) < self._pool_size:
+            kept, features, columns = kept.take(columns, axis=1), features[columns], None
+        total = spread[:, :cached] @ kept
         if cached < spread.shape[1]:
             rest = cached + np.flatnonzero(spread[:, cached:].any(axis=0))
-            for block in blocks(len(rest), self._pool_size):
-                total += spread[:, rest[block]] @ self._compute(self._rows[rest[block]])
+            for block in blocks(len(rest), total.shape[1]):
+                values = self._compute(self._rows[rest[block]], features)
+                total += spread[:, rest[block]] @ values
         return total if columns is None else total.take(columns, axis=1)
 
-    def _compute(self, rows: Rows) -> Floats:
-        return self._space.kernel(self._space.features[rows], self._space.features)
+    def _compute(self, rows: Rows, features: Matrix) -> Floats:
+        return self._space.kernel(self._space.features[rows], features)
 
     def _forget(self) -> None:
         self._slot_of = np.full(self._pool_size, -1)
@@ -47,36 +52,42 @@ class KernelCache:
         self._gram = np.empty((0, 0))
         self._to_pool = np.empty((0, self._pool_size))
 
-    def _slots(self, rows: Rows) -> Rows:
-        slots = self._slot_of[rows]
-        if slots.min() >= 0:
-            return slots
+    def _slots(self, rows: Rows) -> Rows | slice:
+        """Where the rows are kept: a slice, if they only ever came in this order."""
+        shared = min(len(rows), len(self._rows))
+        if rows[:shared].tobytes() == self._rows[:shared].tobytes():
+            self._add(rows[shared:])
+            return slice(len(rows))
         # Trying out many rows in turn must not grow into a pool × pool matrix.
-        if len(self._rows) > 2 * len(rows) + 256:
+        if len(self._rows) > 2 * len(rows) + 256 and self._slot_of[rows].min() < 0:
             self._forget()
-        new = rows[self._slot_of[rows] < 0]
-        self._reserve(len(self._rows) + len(new))
-        for block in blocks(len(new), self._pool_size):
-            self._add(new[block])
+        self._add(rows[self._slot_of[rows] < 0])
         return self._slot_of[rows]
 
     def _add(self, new: Rows) -> None:
-        start, stop = len(self._rows), len(self._rows) + len(new)
-        rows = np.concatenate([self._rows, new])
-        values = self._compute(new)
-        kept = self._to_pool[start:stop]
-        kept[:] = values[: len(kept)]
-        among = values.take(rows, axis=1)
-        self._gram[start:stop, :stop] = among
-        self._gram[:stop, start:stop] = among.T
-        self._rows = rows
-        self._slot_of[new] = np.arange(start, stop)
+        if len(new) == 0:
+            return
+        self._reserve(len(self._rows) + len(new))
+        features = self._space.features
+        for block in blocks(len(new), self._pool_size):
+            start, rows = len(self._rows), np.concatenate([self._rows, new[block]])
+            if start < self._most_cached:
+                values, kept = (
+                    self._compute(new[block], features),
+                    self._to_pool[start : len(rows)],
+                )
+                kept[:], among = values[: len(kept)], values.take(rows, axis=1)
+            else:
+                among = self._compute(new[block], features[rows])
+            self._gram[start : len(rows), : len(rows)] = among
+            self._gram[: len(rows), start : len(rows)] = among.T
+            self._rows, self._slot_of[new[block]] = rows, np.arange(start, len(rows))
 
     def _reserve(self, needed: int) -> None:
         if needed <= len(self._gram):
             return
         used = len(self._rows)
-        room = min(self._pool_size, max(needed, used * 3 // 2, 32))
+        room = max(needed, min(self._pool_size, max(used * 3 // 2, needed * 21 // 20, 32)))
         gram = np.zeros((room, room))
         gram[:used, :used] = self._gram[:used, :used]
         if len(self._to_pool) < self._most_cached:

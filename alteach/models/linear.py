@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
-from alteach.core.arrays import BLOCK_CELLS, Floats, Labels, Matrix, Rows, blocks, frozen
-from alteach.core.checks import check_positive
-from alteach.core.fit import Fit, Trainer, probabilities
+from alteach.arrays import BLOCK_CELLS, Floats, Labels, Matrix, Rows, blocks, frozen
+from alteach.checks import check_flag, check_positive
+from alteach.core.fit import Fit, Trainer
+from alteach.core.matrices import dense, with_constant
+from alteach.core.newton import InSpan, Loss, MatrixFree, Problem, in_features, minimise
 from alteach.core.pool import Pool
 from alteach.core.space import Kernel, Space
-from alteach.models.base import Model, as_decision, numbers_like, signs_of
-from alteach.models.newton import InFeatures, InSpan, Loss, MatrixFree, Problem, minimise
+from alteach.models.base import MachinesFit, Model, as_decision, signs_of
 
 _LARGEST_SYSTEM = 1000  # beyond it, conjugate gradients are faster and need no matrix
 
@@ -28,27 +28,17 @@ class LinearModel(Model):
 
     def _check_settings(self) -> None:
         check_positive("mu", self.mu)
-        if not isinstance(self.intercept, bool | np.bool_):
-            raise ValueError(f"intercept must be True or False, not {self.intercept!r}.")
+        check_flag("intercept", self.intercept)
 
-    def _kernel(self) -> Kernel:
+    def _kernel(self, X: Matrix) -> Kernel:
         return Kernel(None, bias=float(self.intercept))
 
-    def _with_constant(self, X: Matrix) -> Matrix:
-        # Without an intercept the constant is 0, which keeps its weight at 0.
-        constant = np.full((X.shape[0], 1), float(self.intercept))
-        if sparse.issparse(X):
-            return sparse.hstack([X, sparse.csr_array(constant)], format="csr")
-        return np.concatenate([X, constant], axis=1)
-
     def _problem(self, X: Matrix) -> Problem:
-        count, width = X.shape
-        if count <= min(width, _LARGEST_SYSTEM):
-            return InSpan(self._kernel()(X, X), self.mu)
-        Z = self._with_constant(X)
-        if width > _LARGEST_SYSTEM or (sparse.issparse(Z) and count * width > BLOCK_CELLS):
-            return MatrixFree(Z, self.mu)
-        return InFeatures(_dense(Z), self.mu)
+        if X.shape[0] <= min(X.shape[1], _LARGEST_SYSTEM):
+            return InSpan(self._kernel(X)(X, X), self.mu)
+        # Without an intercept the constant is 0, which keeps its weight at 0.
+        Z = with_constant(X, float(self.intercept))
+        return in_features(Z, self.mu, widest=_LARGEST_SYSTEM + 1)
 
     def _solve(self, problem: Problem, signs: Floats, start: Floats | None) -> Floats:
         if start is None:
@@ -81,7 +71,8 @@ class LinearTrainer(Trainer):
 
     def __init__(self, estimator: LinearModel, pool: Pool) -> None:
         super().__init__(estimator, pool)
-        self.space = Space(pool.numbers, estimator._kernel())
+        self.space = Space(pool.numbers, estimator._kernel(pool.numbers))
+        self.mu = estimator.mu
 
     def train(self, rows: Rows, y: Labels, classes: Labels, start: Fit | None) -> Fit:
         problem = self.estimator._problem(self.space.features[rows])
@@ -97,7 +88,7 @@ class LinearTrainer(Trainer):
         return LinearFit(self, rows, y, classes, form, frozen(theta))
 
 
-class LinearFit(Fit):
+class LinearFit(MachinesFit):
     """A fitted linear model. `theta` holds each machine's solution of a `form` problem."""
 
     trainer: LinearTrainer
@@ -116,10 +107,6 @@ class LinearFit(Fit):
         self.theta = theta
 
     @property
-    def space(self) -> Space:
-        return self.trainer.space
-
-    @property
     def weights(self) -> Floats:
         """w for each machine, with the intercept last: (machines, features + 1)."""
         if self.form is not InSpan:
@@ -129,34 +116,64 @@ class LinearFit(Fit):
         return self.trainer.estimator._weights_from_span(self.theta, labelled)
 
     def decision_new(self, X: Any) -> Floats:
-        return self._decide(numbers_like(X, self.trainer.pool))
+        return as_decision(_outputs(self.weights, self.features_new(X)))
 
-    def look_ahead(self, candidates: Rows, rows: Rows) -> Floats:
+    def predict_held_out(self, part_of: Rows) -> Labels:
+        """All the parts at once, as problems in which the rows of one part count 0."""
+        kept = part_of != np.unique(part_of)[:, None]
+        lacks_a_class = not (kept @ (self.y[:, None] == self.classes)).all()
+        problem = self.trainer.estimator._problem(self.space.features[self.rows])
+        if (
+            self.form is MatrixFree
+            or lacks_a_class
+            or len(kept) * problem.Z.size > BLOCK_CELLS
+        ):
+            return super().predict_held_out(part_of)
+        loss, signs = (
+            self.trainer.estimator._loss.weighted(kept),
+            signs_of(self.y, self.classes),
+        )
+        starts = self.theta[:, None].repeat(len(kept), axis=1)
+        f = problem.outputs(minimise(problem, loss, signs[:, None], starts))
+        return self._label(as_decision((f * ~kept).sum(axis=1)))
+
+    def _outputs_ahead(self, candidates: Rows, rows: Rows) -> Floats:
+        f = np.empty((len(self.theta), len(candidates), 2, len(rows)))
         if self.form is MatrixFree:
-            return super().look_ahead(candidates, rows)
-        machines = len(self.theta)
-        f = np.empty((machines, len(candidates), 2, len(rows)))  # told −1, or told +1
+            for at, row in enumerate(candidates):
+                f[:, at] = self._outputs_after_one(row, rows)
+            return f
         cells = 2 * (len(self.rows) + 1) * (self.theta.shape[1] + 1)
         for block in blocks(len(candidates), max(4 * cells, 2 * len(rows))):
             f[:, block] = self._outputs_after(candidates[block], rows)
-        if machines == 1:
-            return probabilities(f[0], 2)
-        told = np.eye(machines, dtype=int)
-        by_class = [outputs[:, signs] for outputs, signs in zip(f, told, strict=True)]
-        return probabilities(np.moveaxis(np.array(by_class), 0, -1), machines)
+        return f
+
+    def _outputs_after_one(self, row: int, rows: Rows) -> Floats:
+        model, X = self.trainer.estimator, self.space.features
+        problem, signs = (
+            model._problem(X[np.append(self.rows, row)]),
+            signs_of(self.y, self.classes),
+        )
+        told = (np.pad(signs, [(0, 0), (0, 1)], constant_values=sign) for sign in (-1, 1))
+        return np.stack(
+            [_outputs(model._solve(problem, y, self.theta), X[rows]) for y in told], axis=1
+        )
 
     def _outputs_after(self, candidates: Rows, rows: Rows) -> Floats:
         """One problem for each candidate and sign, all solved together."""
         model, X, count = self.trainer.estimator, self.space.features, len(self.rows)
-        known = X[np.concatenate([self.rows, candidates])]
+        known, asked = X[np.concatenate([self.rows, candidates])], X[rows]
         members = np.tile(np.arange(count + 1), (len(candidates), 1))
         members[:, -1] += np.arange(len(candidates))
         if self.form is InSpan:
             Z = self.space.kernel(known, known)[members[:, :, None], members[:, None, :]]
             starts = np.pad(self.theta, [(0, 0), (0, 1)])
-            to_rows = self.space.kernel(known, X).take(rows, axis=1)
+            to_rows = self.space.kernel(known, asked)
         else:
-            Z, starts = _dense(model._with_constant(known))[members], self.theta
+            Z, starts = (
+                dense(with_constant(known, float(model.intercept)))[members],
+                self.theta,
+            )
         problem, outputs = self.form(Z[:, None], model.mu), []
         for signs, start in zip(signs_of(self.y, self.classes), starts, strict=True):
             y = np.column_stack([[signs, signs], [-1, 1]])
@@ -169,24 +186,18 @@ class LinearFit(Fit):
                     + theta[..., -1:] * to_rows[count:, None]
                 )
             else:
-                f = _outputs(theta.reshape(-1, len(start)), X).take(rows, axis=1)
+                f = _outputs(theta.reshape(-1, len(start)), asked)
             outputs.append(f.reshape(len(candidates), 2, len(rows)))
         return np.array(outputs)
 
-    def _decide(self, X: Matrix) -> Floats:
-        return as_decision(_outputs(self.weights, X))
-
-    def _decide_pool(self) -> Floats:
-        return self._decide(self.space.features)
+    def _decide(self, rows: Rows | None) -> Floats:
+        X = self.space.features
+        return as_decision(_outputs(self.weights, X if rows is None else X[rows]))
 
     def _predict_with_each(self, fits: Sequence["LinearFit"], X: Any) -> list[Labels]:
-        numbers = numbers_like(X, self.trainer.pool)
-        return [fit._label(fit._decide(numbers)) for fit in fits]
+        numbers = self.features_new(X)
+        return [fit._label(as_decision(_outputs(fit.weights, numbers))) for fit in fits]
 
 
 def _outputs(weights: Floats, X: Matrix) -> Floats:
     return weights[:, :-1] @ X.T + weights[:, -1:]
-
-
-def _dense(X: Matrix) -> Floats:
-    return X.toarray() if sparse.issparse(X) else X

@@ -3,9 +3,12 @@
 import numpy as np
 from scipy.special import expit, log_expit
 
-from alteach.core.arrays import Floats, blocks
+from alteach.arrays import Floats, blocks
+from alteach.core.newton import InFeatures, Loss, minimise
 from alteach.models.linear import LinearModel
-from alteach.models.newton import InFeatures, Loss, minimise
+from alteach.plain.logistic import slope
+
+__book__ = ["fit_each"]
 
 
 def log_loss(y: Floats, f: Floats) -> Floats:
@@ -15,7 +18,7 @@ def log_loss(y: Floats, f: Floats) -> Floats:
 
 def log_loss_derivatives(y: Floats, f: Floats) -> tuple[Floats, Floats]:
     """The slope and the curvature of the log-loss in f."""
-    return -y * expit(-y * f), expit(f) * expit(-f)
+    return -y * expit(-y * f), slope(f)
 
 
 class Logistic(LinearModel):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
+from alteach.core.newton import Loss
 from alteach.models.linear import LinearModel
-from alteach.models.newton import Loss
 
 
 def squared_loss(y: Floats, f: Floats) -> Floats:

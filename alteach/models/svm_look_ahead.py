@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from alteach.core.arrays import Floats, Rows
+from alteach.arrays import Floats, Rows
 from alteach.models.svm_moves import settle
 from alteach.models.svm_solver import corrected_cholesky, solve_dual
 

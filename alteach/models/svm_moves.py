@@ -15,7 +15,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from alteach.core.arrays import Floats, Rows
+from alteach.arrays import Floats, Rows
 from alteach.models.svm_solver import SLACK
 
 Mask: TypeAlias = NDArray[np.bool_]

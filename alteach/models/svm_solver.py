@@ -1,26 +1,21 @@
 """The exact solution of the hard-margin SVM on a corrected kernel matrix."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 from scipy.optimize import nnls
 
-from alteach.core.arrays import Floats, Rows
+from alteach.arrays import Floats, Rows
+
+__book__ = ["solve_dual"]
+
+Solver: TypeAlias = Callable[[Floats, Floats, float, Rows], Floats]
 
 MAX_ROUNDS = 30
 # A row this close to the margin is on it. Without slack, rounding moves it in and out.
 SLACK = 1e-12
-
-
-def solve_dual(K: Floats, y: Floats, correction: float, start: Floats) -> Floats:
-    """The coefficients c of f = Kc, for labels y of ±1, from a first guess `start`."""
-    support = y * (K @ start) < 1
-    for _ in range(MAX_ROUNDS):
-        c = _interpolate(K, y, correction, np.flatnonzero(support))
-        inside_margin = np.where(support, y * c > 0, y * (K @ c) < 1 - SLACK)
-        if (inside_margin == support).all():
-            return c
-        support = inside_margin
-    return _solve_without_cycling(K, y, correction)
 
 
 def corrected_cholesky(K: Floats, correction: float, rows: Rows) -> Floats:
@@ -37,7 +32,8 @@ def corrected_cholesky(K: Floats, correction: float, rows: Rows) -> Floats:
     return factor
 
 
-def _interpolate(K: Floats, y: Floats, correction: float, support: Rows) -> Floats:
+def interpolate(K: Floats, y: Floats, correction: float, support: Rows) -> Floats:
+    """The coefficients that put exactly these rows on the margin."""
     c = np.zeros(len(y))
     if len(support):
         factor = corrected_cholesky(K, correction, support)
@@ -45,9 +41,23 @@ def _interpolate(K: Floats, y: Floats, correction: float, support: Rows) -> Floa
     return c
 
 
+def solve_dual(
+    K: Floats, y: Floats, correction: float, start: Floats, solve: Solver = interpolate
+) -> Floats:
+    """The coefficients c of f = Kc, for labels y of ±1, from a first guess `start`."""
+    support = y * (K @ start) < 1
+    for _ in range(MAX_ROUNDS):
+        c = solve(K, y, correction, support.nonzero()[0])
+        inside_margin = np.where(support, y * c > 0, y * (K @ c) < 1 - SLACK)
+        if (inside_margin == support).all():
+            return c
+        support = inside_margin
+    return _solve_without_cycling(K, y, correction)
+
+
 def _solve_without_cycling(K: Floats, y: Floats, correction: float) -> Floats:
     """The same answer by non-negative least squares: slower, and sure to end."""
     root = np.tril(corrected_cholesky(K, correction, np.arange(len(y))))
     target = solve_triangular(root, y, lower=True)
     weights = nnls(root.T * y, target, maxiter=100 * len(y))[0]
-    return _interpolate(K, y, correction, np.flatnonzero(weights > 0))
+    return interpolate(K, y, correction, np.flatnonzero(weights > 0))

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from numpy.typing import ArrayLike
 
+from alteach.arrays import Floats
 from alteach.core import Fit, Step
-from alteach.core.arrays import Floats
 from alteach.core.fit import winners
 from alteach.plots.style import CLASSES, literal
 
@@ -44,7 +44,7 @@ def plot_pool(ax: Axes, X: ArrayLike, y: Any = None, labelled: Any = None) -> No
 
 def plot_boundary(ax: Axes, model: Fit, margins: bool = False) -> None:
     """Shade what the model predicts, and draw its boundary; f = ±1 too, with `margins`."""
-    _frame(ax, model.trainer.pool.data)
+    _frame(ax, model.pool.data)
     if not model.trained:
         return
     xs, ys = np.linspace(*ax.get_xlim(), _GRID), np.linspace(*ax.get_ylim(), _GRID)
@@ -67,7 +67,7 @@ def plot_boundary(ax: Axes, model: Fit, margins: bool = False) -> None:
 
 def plot_step(ax: Axes, step: Step, y: ArrayLike) -> None:
     """One moment of a run: the boundary, the labelled rows, and a star on the next query."""
-    X = step.model.trainer.pool.data
+    X = step.model.pool.data
     plot_boundary(ax, step.model)
     plot_pool(ax, X, y, step.labelled)
     _star(ax, np.asarray(X)[step.query])
@@ -75,7 +75,7 @@ def plot_step(ax: Axes, step: Step, y: ArrayLike) -> None:
 
 def plot_scores(ax: Axes, step: Step) -> PathCollection:
     """The scores behind a step's query: darker is higher. Returns the points it coloured."""
-    points = _frame(ax, step.model.trainer.pool.data)
+    points = _frame(ax, step.model.pool.data)
     scored = np.flatnonzero(np.isfinite(step.scores))
     scored = scored[np.argsort(step.scores[scored])]
     _dots(ax, points, s=6, color="#BBBBBB", linewidths=0)

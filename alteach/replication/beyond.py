@@ -3,7 +3,7 @@
 Both follow the protocol of Baram, El-Yaniv and Luz (2004), but the second has no buffer.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ import pandas as pd
 
 from alteach.core import Answer, Step
 from alteach.evaluation import Estimate
-from alteach.replication.baram_runs import BaramRun, baram_runs, fold_count
+from alteach.replication.baram.runs import BaramRun, baram_runs, fold_count
 from alteach.replication.experiment import Study
 from alteach.replication.results import Results
 from alteach.strategies import (
@@ -33,7 +33,6 @@ SETS = DESIGN + HELD_OUT
 
 EXPERTS = ("SIMPLE", "SELF-CONF", "KFF")
 DEFAULT = "Boundary Variance"
-_WITH_CURVES = ("xor", "ringnorm", "german")
 
 Table: TypeAlias = dict[str, dict[str, Estimate]]
 
@@ -48,14 +47,6 @@ class ConstantReward:
 
 
 @dataclass(frozen=True)
-class _Weight:
-    expert: int
-
-    def __call__(self, step: Step) -> float:
-        return step.notes["weights"][self.expert]
-
-
-@dataclass(frozen=True)
 class _Followed:
     expert: int
 
@@ -63,26 +54,7 @@ class _Followed:
         return float(step.notes["advice"][:, step.query[0]].argmax() == self.expert)
 
 
-def _reward(step: Step) -> float:
-    reward = step.notes["last_reward"]
-    return np.nan if reward is None else reward
-
-
-def _reward_swing(step: Step) -> float:
-    return abs(_reward(step) - 0.5)
-
-
-def _top_weight(step: Step) -> float:
-    return step.notes["weights"].max()
-
-
-_OF_THE_BANDIT: Mapping[str, Callable[[Step], float]] = {
-    "reward": _reward,
-    "reward swing": _reward_swing,
-    "top weight": _top_weight,
-    **{f"weight of {name}": _Weight(j) for j, name in enumerate(EXPERTS)},
-    **{f"followed {name}": _Followed(j) for j, name in enumerate(EXPERTS)},
-}
+_FOLLOWED = {f"followed {name}": _Followed(j) for j, name in enumerate(EXPERTS)}
 PLAINER = {"Constant reward": Comb(reward=ConstantReward()), "Taking turns": TakeTurns()}
 UNBUFFERED = (
     Random(),
@@ -125,7 +97,7 @@ def ablation_table(results: Results) -> pd.DataFrame:
     """COMB's deficiency, and how much each plainer rule adds to it."""
     table = {
         data: {"COMB": results.deficiency(data, "COMB")}
-        | {f"{n} − COMB": results.difference(data, n, "COMB") for n in PLAINER}
+        | {f"{n} less COMB": results.difference(data, n, "COMB") for n in PLAINER}
         for data in sorted(SETS)
     }
     return _frame(table | {"mean": _mean_row(table, SETS)})
@@ -163,8 +135,7 @@ def _unbuffered_runs() -> list[BaramRun]:
             fold_count(data),
             strategy,
             buffer=0,
-            curves=data in _WITH_CURVES,
-            measures=_OF_THE_BANDIT if isinstance(strategy, Comb) else {},
+            measures=_FOLLOWED if isinstance(strategy, Comb) else {},
         )
         for data in SETS
         for strategy in UNBUFFERED

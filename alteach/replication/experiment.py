@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
 from alteach.evaluation import Comparison
 
 if TYPE_CHECKING:

@@ -6,37 +6,37 @@ from pathlib import Path
 
 import numpy as np
 
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
 from alteach.evaluation import Comparison, Estimate
 from alteach.evaluation.curves import area_ratio, jackknife
 from alteach.replication import store
 from alteach.replication.experiment import Experiment, Record, unpack_curve
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parent / "stored.zip"
 
 
 class Results:
-    """A folder of results: by default ours, which come with the package.
+    """A folder of results, or a zip file of one: by default ours, which come with the package.
 
     A run is found by its data set, its name (such as "SIMPLE") and its protocol, which is
     "baram" unless given. Runs are paired: fold i is the same problem for every name.
     """
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
-        self.folder = STORED if folder is None else Path(folder)
-        self._read: dict[Path, dict[int, Record]] = {}
+        self.folder = STORED if folder is None else Path(folder).expanduser()
+        self._read: dict[str, dict[int, Record]] = {}
 
     def records(self, data: str, name: str, protocol: str = "baram") -> dict[int, Record]:
         """What each finished fold gave, by the fold's number."""
         path = store.path_of(self.folder, (protocol, data, name))
-        if path not in self._read and path.exists():
-            self._read[path] = store.read(path)[1]
-        if not self._read.get(path):
+        if str(path) not in self._read and path.exists():
+            self._read[str(path)] = store.read(path)[1]
+        if not self._read.get(str(path)):
             raise ValueError(
                 f"{self.folder} holds no runs of {name!r} on {data!r} under the protocol "
                 f"{protocol!r}. Check the names, or run alteach reproduce first."
             )
-        return self._read[path]
+        return self._read[str(path)]
 
     def values(
         self, field: str, data: str, names: Sequence[str], protocol: str = "baram"
@@ -53,7 +53,7 @@ class Results:
     ) -> Comparison:
         """The learning curve of every fold, as `compare` would have returned them."""
         runs = dict(zip(names, self._paired(data, names, protocol), strict=True))
-        if bare := [name for name in names if "gains" not in runs[name][0]]:
+        if bare := [name for name in names if any("gains" not in r for r in runs[name])]:
             raise ValueError(f"No curves are kept for {bare}. Ask for the deficiency.")
         accuracy = {n: np.array([unpack_curve(r) for r in runs[n]]) for n in names}
         n_labels = {

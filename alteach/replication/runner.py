@@ -4,12 +4,16 @@ import time
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
+from alteach.core.files import make_writable_folder
 from alteach.evaluation.experiment import one_thread
 from alteach.replication import store
+from alteach.replication.cluster import run_on
 from alteach.replication.experiment import Experiment, Record
 from alteach.replication.results import Results
 
@@ -32,11 +36,10 @@ def reproduce(
         n_jobs: The number of joblib workers; −1 for all cores. It never changes the result.
         progress: Whether to show a progress bar.
     """
-    folder, wanted = Path(folder), _distinct(experiments)
+    folder, wanted = Path(folder).expanduser(), _distinct(experiments)
     first = _distinct(e.needs for e in wanted if e.needs)
     for experiment in first + wanted:
         store.finished(folder, experiment)  # refuse other settings before any work
-    folder.mkdir(parents=True, exist_ok=True)
     _run_missing(first, folder, n_jobs, "Tuning" if progress else None)
     _run_missing(wanted, folder, n_jobs, "Running" if progress else None)
     return Results(folder)
@@ -72,10 +75,10 @@ def _run_missing(
         units += [(experiment, index, given.get(index, {})) for index in missing]
     if not units:
         return
+    make_writable_folder(folder)
     # All experiments advance together, so the time left is well estimated.
     units.sort(key=lambda unit: unit[1] / unit[0].folds)
     total = sum(experiment.folds for experiment in experiments)
-    parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
     with tqdm(
         desc=title,
         total=total,
@@ -84,10 +87,17 @@ def _run_missing(
         smoothing=0,
         disable=title is None,
     ) as bar:
-        jobs = (delayed(_numbered)(number, *unit) for number, unit in enumerate(units))
-        for number, record in parallel(jobs):
+        for number, record in _run([(n, *unit) for n, unit in enumerate(units)], n_jobs):
             store.append(folder, units[number][0], record)
             bar.update()
+
+
+def _run(units: list[Any], n_jobs: int | None) -> Iterable[tuple[int, Record]]:
+    # Through joblib, a task that Dask gives up on would be waited for without end.
+    if client := getattr(get_active_backend()[0], "client", None):
+        return run_on(client, _numbered, units)
+    parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
+    return parallel(delayed(_numbered)(*unit) for unit in units)
 
 
 def _numbered(

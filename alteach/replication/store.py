@@ -1,28 +1,47 @@
 """The file format of results. docs/replication.md describes it."""
 
+import io
 import json
 import os
 import re
+import zipfile
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from alteach.core.checks import check_count
+from alteach.checks import check_count
 from alteach.core.files import replace_file
 from alteach.replication.experiment import Experiment, Record
 
 FORMAT = "alteach-results"
 VERSION = 1
 
+Place: TypeAlias = Any  # a Path, or a zipfile.Path
 
-def path_of(folder: Path, key: tuple[str, str, str]) -> Path:
+
+def _opened(folder: Path) -> Place:
+    """A folder of results to read, which may be packed in a zip file."""
+    if folder.suffix != ".zip" or not folder.is_file():
+        return folder
+    return _unpacked(folder, folder.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _unpacked(path: Path, _changed: int) -> zipfile.Path:
+    archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))  # so that no file stays open
+    archive.filename = str(path)
+    return zipfile.Path(archive)
+
+
+def path_of(folder: Path, key: tuple[str, str, str]) -> Place:
     """The file that holds one experiment."""
     protocol, data, name = (
         re.sub(r"[^\w.]+", "-", part.lower()).strip("-") for part in key
     )
-    return folder / protocol / data / f"{name}.jsonl"
+    return _opened(folder) / protocol / data / f"{name}.jsonl"
 
 
-def read(path: Path) -> tuple[dict[str, Any], dict[int, Record]]:
+def read(path: Place) -> tuple[dict[str, Any], dict[int, Record]]:
     """A file's header, and its records by fold. A line that a kill cut short is left out."""
     try:
         header, *records = map(json.loads, path.read_bytes().split(b"\n")[:-1])
@@ -52,6 +71,11 @@ def finished(folder: Path, experiment: Experiment) -> dict[int, Record]:
         return {}
     header, records = read(path)
     wanted = json.loads(_line(_header(experiment)))
+    # Runs that kept more than is wanted now are the same runs.
+    if header.get("curves") and "curves" in wanted:
+        wanted["curves"] = True
+    if "measures" in wanted and set(wanted["measures"]) < set(header.get("measures", ())):
+        wanted["measures"] = header["measures"]
     for name in sorted((wanted.keys() | header.keys()) - {"version"}):
         if header.get(name) != wanted.get(name):
             raise ValueError(

@@ -1,9 +1,7 @@
 """Every study that `alteach reproduce` knows, by name."""
 
-from alteach.replication import baram_tables, beyond, gu_tables
+from alteach.replication import beyond
+from alteach.replication.baram import tables as baram
+from alteach.replication.gu import tables as gu
 
-STUDIES = {
-    study.name: study
-    for module in (baram_tables, gu_tables, beyond)
-    for study in module.STUDIES
-}
+STUDIES = {study.name: study for module in (baram, gu, beyond) for study in module.STUDIES}

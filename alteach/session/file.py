@@ -2,21 +2,24 @@
 
 import hashlib
 import os
-import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from alteach.core.files import check_folder_of, replace_file, unused_name
+from filelock import SoftFileLock, Timeout
+
+from alteach.core.files import check_folder_of, full_path, replace_file, unused_name
 from alteach.session import storage
+
+PATIENCE = 10  # seconds to wait for another session
 
 
 class SessionFile:
     """One session's view of a file: it knows whether someone else has written to it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.resolve()  # a later change of directory must not move it
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = full_path(path)
         self._seen = _digest(b"")
 
     def read(self) -> storage.Saved:
@@ -77,17 +80,21 @@ def _digest(content: bytes) -> bytes:
 def _alone_at(path: Path) -> Iterator[None]:
     """Keep other sessions out between looking at a file and replacing it."""
     check_folder_of(path)
-    if sys.platform == "win32":  # it cannot lock a folder
-        yield
-        return
-    import fcntl
-
-    # The folder is locked because the file is replaced. The lock dies with the process.
-    folder = os.open(path.parent, os.O_RDONLY)
+    # A lock by marker works on every disk, and filelock clears that of a dead process.
+    marker = path.with_name(f".{path.name}.lock")
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-        with suppress(OSError):  # against a power cut, on the disks that offer it
-            os.fsync(folder)
-    finally:
-        os.close(folder)
+        with SoftFileLock(marker, timeout=PATIENCE):
+            yield
+    except Timeout:
+        raise TimeoutError(
+            f"Another session has been writing {path} for {PATIENCE} seconds. If none is "
+            f"running, on any machine, delete {marker}."
+        ) from None
+    except OSError as error:
+        if error.filename and Path(error.filename) == marker:
+            error.filename = str(path)
+        error.add_note(
+            f"{path} could not be written, so nothing was recorded. Put that right and "
+            "try again."
+        )
+        raise

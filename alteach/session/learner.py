@@ -1,10 +1,10 @@
 """A learner: a model, and a way to choose its training rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
-from alteach.core.checks import check_count
+from alteach.checks import check_count
 from alteach.core.strategy import State, Strategy, as_strategy
 from alteach.models.adapter import check_model
 from alteach.strategies import BoundaryVariance
@@ -16,6 +16,7 @@ class Learner:
 
     Args:
         model: One of ours, or any scikit-learn classifier or Pipeline. It is never changed.
+            If it comes fitted, it chooses the rows until two classes are known.
         strategy: A strategy, or a function that takes a state and returns a score for
             each unlabelled row. The default is `BoundaryVariance()`.
         batch_size: How many rows to ask at a time.
@@ -38,9 +39,7 @@ class Learner:
         check_model(model)
         check_count("batch_size", batch_size)
         check_count("buffer", buffer, least=0)
-        vars(self).update(
-            model=model,
-            strategy=BoundaryVariance() if strategy is None else as_strategy(strategy),
-            batch_size=int(batch_size),
-            buffer=int(buffer),
-        )
+        strategy = BoundaryVariance() if strategy is None else as_strategy(strategy)
+        values = model, strategy, int(batch_size), int(buffer)
+        for field, value in zip(fields(Learner), values, strict=True):
+            object.__setattr__(self, field.name, value)  # as a frozen dataclass does

@@ -1,25 +1,74 @@
-"""Where a session stands, as a value that can be kept for undo and saved."""
+"""Where a session stands, as a value that never changes."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from alteach.arrays import Labels, Rows, frozen
+from alteach.core import Choice, Strategy
+
+__book__ = ["Progress"]
 
 
-class Progress(NamedTuple):
-    """One moment of a session. Labels and skips only accumulate, so counts name them."""
+def _no_rows() -> Rows:
+    return frozen(np.empty(0, np.intp))
 
-    told: int  # how many labels are known
-    held: int = 0  # how many of the newest the buffer holds back
-    skipped: int = 0  # how many rows were skipped
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """All that a session knows, at one moment."""
+
+    strategy: Strategy  # with all that it has learned
+    rows: Rows = field(default_factory=_no_rows)  # the labelled rows, oldest first
+    y: Labels = field(default_factory=_no_rows)  # their labels
+    skipped: Rows = field(default_factory=_no_rows)
+    held: int = 0  # how many of the newest labels the buffer holds back from the model
     round: int = 0  # how many batches are closed
     pending: tuple[int, ...] = ()  # the rows asked and not yet answered
     memo: Any = None  # the strategy's memo about them
     teaches: bool = False  # whether the strategy chose them, and may learn from them
+    choice: Choice | None = None  # the scores behind them, until the first answer
 
-    def without(self, rows: list[int]) -> "Progress":
-        """After `rows` are dealt with. Ignoring the batch altogether closes it too."""
-        if not self.pending:
-            return self
-        done = set(rows)
+    def with_labels(self, rows: Rows, y: Labels) -> Self:
+        """With these labels on record too."""
+        rows = np.concatenate([self.rows, rows])
+        y = np.concatenate([self.y, y]) if len(self.y) else y
+        return replace(self, rows=frozen(rows), y=frozen(y))
+
+    def dealt_with(self, rows: Rows, **changes: Any) -> Self:
+        """With these rows off the batch, which closes if they are all of it or none."""
+        done = set(rows.tolist())
         left = tuple(row for row in self.pending if row not in done)
-        if 0 < len(left) < len(self.pending):
-            return self._replace(pending=left)
-        return Progress(self.told, self.held, self.skipped, self.round + 1)
+        if self.pending and len(left) in (0, len(self.pending)):
+            changes |= {"round": self.round + 1, "memo": None, "teaches": False}
+            left = ()
+        return replace(self, pending=left, choice=None, **changes)
+
+
+class Moment(NamedTuple):
+    """A `Progress` in little room, to keep for undo. Labels and skips are only counted."""
+
+    told: int
+    held: int
+    skipped: int
+    round: int
+    pending: tuple[int, ...]
+    memo: Any
+    teaches: bool
+    strategy: Strategy
+
+    @classmethod
+    def of(cls, now: Progress) -> Self:
+        counts = len(now.rows), now.held, len(now.skipped), now.round
+        return cls(*counts, now.pending, now.memo, now.teaches, now.strategy)
+
+    def within(self, later: Progress) -> Progress:
+        """The progress at this moment, with its labels and skips taken from a later one."""
+        counted: dict[str, Any] = {
+            "rows": later.rows[: self.told],
+            "y": later.y[: self.told],
+            "skipped": later.skipped[: self.skipped],
+        }
+        kept = {name: value for name, value in self._asdict().items() if name != "told"}
+        return Progress(**kept | counted)

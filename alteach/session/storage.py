@@ -3,16 +3,12 @@
 import hashlib
 import json
 import sys
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from alteach.core import Strategy
-from alteach.core.arrays import Labels, Rows
-from alteach.core.checks import as_labels, as_rows
-from alteach.session.learner import Learner
-from alteach.session.progress import Progress
+from alteach.arrays import Labels, Rows
+from alteach.checks import as_labels, as_rows
 
 FORMAT = "alteach-session"
 VERSION = 1
@@ -29,30 +25,11 @@ class Saved:
     rows: Rows
     labels: Labels
     skipped: Rows
-    history: list[tuple[Progress, Any]]  # with the strategy's memory; the present is last
+    history: list[dict[str, Any]]  # the present is last
 
     def by_row(self) -> dict[int, Any]:
         """The labels, as {row: label}."""
         return dict(zip(self.rows.tolist(), self.labels.tolist(), strict=True))
-
-    def history_for(self, learner: Learner) -> list[tuple[Progress, Strategy]]:
-        """The history, as far as it suits this learner."""
-        strategy = learner.strategy
-        history = [
-            (at._replace(held=min(at.held, learner.buffer)), memory)
-            for at, memory in self.history
-        ]
-        try:
-            if strategy.name != self.strategy:
-                raise ValueError(f"it is not {self.strategy}")
-            return [(at, strategy.recall(memory)) for at, memory in history]
-        except ValueError as error:
-            warnings.warn(
-                f"{strategy.name} cannot go on from where the saved strategy stood ({error}). "
-                "It keeps every label and starts afresh.",
-                stacklevel=4,
-            )
-            return [(at.without([]), strategy) for at, _ in history]
 
 
 def encode(saved: Saved) -> bytes:
@@ -66,7 +43,7 @@ def encode(saved: Saved) -> bytes:
         "rows": saved.rows.tolist(),
         "labels": saved.labels.tolist(),
         "skipped": saved.skipped.tolist(),
-        "history": [at._asdict() | {"memory": memory} for at, memory in saved.history],
+        "history": saved.history,
     }
     signed = document | {"checksum": _checksum(document)}
     return (json.dumps(signed, allow_nan=False) + "\n").encode()
@@ -80,10 +57,7 @@ def decode(content: bytes, path: Path) -> Saved:
             f"{path} is damaged, or was edited: its checksum does not match. Restore it from "
             "a copy, or get its labels with Session.read_labels and check them."
         )
-    size, history = document["pool"]["size"], []
-    for entry in document["history"]:
-        memory = entry.pop("memory")
-        history.append((Progress(**entry | {"pending": tuple(entry["pending"])}), memory))
+    size = document["pool"]["size"]
     return Saved(
         pool_size=size,
         fingerprint=document["pool"]["sha256"],
@@ -92,7 +66,7 @@ def decode(content: bytes, path: Path) -> Saved:
         rows=as_rows(document["rows"], size),
         labels=as_labels(document["labels"]),
         skipped=as_rows(document["skipped"], size),
-        history=history,
+        history=document["history"],
     )
 
 

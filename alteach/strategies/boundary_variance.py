@@ -1,44 +1,22 @@
 """The default strategy: reduce the variance of f where it could change a prediction."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from alteach.core import Choice, Fit, State, Strategy, best
-from alteach.core.arrays import Floats, Rows
-from alteach.core.checks import check_count, check_positive
-from alteach.core.space import Kernel, Space, squared_distances
+from alteach.arrays import Floats, Rows
+from alteach.checks import check_count, check_positive
+from alteach.core import Choice, Fit, State, Strategy
+from alteach.core.matrices import squared_distances
+from alteach.core.space import Kernel, Space
+from alteach.core.strategy import choose_greedily
+from alteach.plain.boundary_variance import NOISE, after_label, doubts, draw, gains
 from alteach.strategies.simple import Simple
 
-NOISE = 2.0  # the variance of a label about f; KernelSVM's default correction
 REMEMBERED = 1000  # older labels are left out of the covariance, whose cost is cubic
-
-
-def doubts(model: Fit, rows: Rows, reach: float) -> Floats:
-    """How much each row matters: 1 nearest the boundary, and less farther from it."""
-    runner_up, winner = np.sort(model.proba(rows), axis=1)[:, -2:].T
-    margin = winner - runner_up
-    margin -= margin.min()  # the boundary may not pass through the pool yet
-    return np.exp(-margin / (reach * (margin.mean() or 1)))
-
-
-def covariance(space: Space, rows: Rows, labelled: Rows) -> Floats:
-    """How f at `rows` can still vary, and vary together, given noisy labels elsewhere."""
-    X, known = space.features[rows], space.features[labelled[-REMEMBERED:]]
-    K = space.kernel
-    if K.gamma is None:  # the model has no RBF kernel: take a width from the data
-        K = Kernel(2 / (squared_distances(X, X).mean() or 1))
-    root = cholesky(K(known, known) + NOISE * np.eye(known.shape[0]), lower=True)
-    explained = solve_triangular(root, K(known, X), lower=True)
-    return K(X, X) - explained.T @ explained
-
-
-def gains(C: Floats, doubt: Floats) -> Floats:
-    """How much weighted variance each row's label would remove; the most counts as 1."""
-    removed: Floats = doubt @ C**2 / (C.diagonal() + NOISE)
-    removed /= removed.max() or 1
-    return removed.round(9)  # so that duplicates tie
+MAX_JUDGED = 30_000_000  # labels × unlabelled rows, beyond which a sample is judged
 
 
 @dataclass(frozen=True)
@@ -70,55 +48,75 @@ class BoundaryVariance(Strategy):
         """Each candidate's gain if it were the only row asked."""
         if not _has_space(state.model):
             return Simple().score(state)
-        return self._pick(state, state.labelled, state.unlabelled, 0)[1]
+        return self._fill(state, 0)[1]
 
     def select(self, state: State) -> Choice:
-        """Fill the batch, with fresh candidates whenever a tenth of them are used."""
+        """Take the row that gains most, count it as labelled, and repeat."""
         if not _has_space(state.model):
             return Simple().select(state)
-        batch, free, scores = state.labelled[:0], state.unlabelled, None
-        while wanted := state.batch_size - len(batch):
-            count = min(wanted, max(1, self.candidates // 10))
-            at, gain = self._pick(state, np.append(state.labelled, batch), free, count)
-            batch, free = np.append(batch, free[at]), np.delete(free, at)
-            scores = gain if scores is None else scores
-        return Choice(batch, scores)
+        return Choice(*self._fill(state, state.batch_size))
 
-    def _pick(
-        self, state: State, known: Rows, free: Rows, count: int
-    ) -> tuple[Rows, Floats]:
-        """Choose `count` positions in `free`; also return the first choice's scores."""
-        weights = doubts(state.model, free, self.reach)
-        drawn, doubt = draw(weights, self.candidates, state.rng)
-        C = covariance(state.model.space, free[drawn], known)
-        scores = np.full(len(free), np.nan)
-        scores[drawn] = gains(C, doubt)
-        return drawn[greedy_batch(C, doubt, count, state)], scores
+    def _fill(self, state: State, size: int) -> tuple[Rows, Floats]:
+        """A batch and its first scores, with fresh candidates whenever a tenth are used."""
+        step = max(1, self.candidates // 10)
+        at, weights = self._shortlist(state, self.candidates * max(1, -(-size // step)))
+        memory = Memory(state.model.space, state.labelled)
+        batch, scores = at[:0], np.full(len(state.unlabelled), np.nan)
+        while True:
+            drawn, doubt = draw(weights, self.candidates, state.rng)
+            C = memory.covariance(state.unlabelled[at[drawn]])
+            if len(batch) == 0:
+                scores[at[drawn]] = gains(C, doubt)
+            if count := min(step, size - len(batch)):
+                score = partial(gains, doubt=doubt)
+                picks = drawn[choose_greedily(C, score, after_label, state, count)[0]]
+                batch = np.append(batch, at[picks])
+            if len(batch) == size:
+                return state.unlabelled[batch], scores
+            memory.add(state.unlabelled[at[picks]])
+            at, weights = np.delete(at, picks), np.delete(weights, picks)
+
+    def _shortlist(self, state: State, count: int) -> tuple[Rows, Floats]:
+        """Positions among the unlabelled rows, and the doubt that each stands for."""
+        at, labels = np.arange(len(state.unlabelled)), len(state.labelled)
+        if labels * len(at) > MAX_JUDGED:
+            enough = max(10 * self.candidates, count, MAX_JUDGED // 3 // labels)
+            at = np.sort(state.rng.choice(at, min(enough, len(at)), replace=False))
+        weights = doubts(state.model.proba(state.unlabelled[at]), self.reach)
+        drawn, weights = draw(weights, count, state.rng)
+        return at[drawn], weights
 
 
-def greedy_batch(C: Floats, doubt: Floats, count: int, state: State) -> list[int]:
-    """Take the row that gains most, count it as labelled, and repeat."""
-    batch: list[int] = []
-    for _ in range(count):
-        gain = gains(C, doubt)
-        gain[batch] = np.nan
-        i = best(gain, 1, state)[0]
-        C = C - np.outer(C[i], C[i] / (C[i, i] + NOISE))  # whatever its label will be
-        batch.append(i)
-    return batch
+class Memory:
+    """The plain `covariance`, from a Cholesky factor that grows with a long batch."""
+
+    def __init__(self, space: Space, labelled: Rows) -> None:
+        self._features, self._kernel = space.features, space.kernel
+        self._rows, self._root = labelled[-REMEMBERED:], np.empty((0, 0))
+
+    def add(self, rows: Rows) -> None:
+        """Count these rows as labelled. The oldest are forgotten some hundreds at a time."""
+        self._rows = np.append(self._rows, rows)
+        if len(self._rows) > max(REMEMBERED, len(rows)):
+            self._rows, self._root = self._rows[-REMEMBERED * 7 // 10 :], np.empty((0, 0))
+
+    def covariance(self, rows: Rows) -> Floats:
+        """How f at these rows can still vary, and vary together."""
+        X, known, done = self._features[rows], self._features[self._rows], len(self._root)
+        if self._kernel.gamma is None:  # the model has no RBF kernel: take a width from X
+            self._kernel = Kernel(2 / (squared_distances(X, X).mean() or 1))
+        K, new = self._kernel, known[done:]
+        border = _solve(self._root, K(new, known[:done]).T)
+        rest = K(new, new) + NOISE * np.eye(new.shape[0]) - border.T @ border
+        root = np.zeros((len(self._rows),) * 2, order="F")
+        root[:done, :done], root[done:, :done] = self._root, border.T
+        root[done:, done:], self._root = cholesky(rest, lower=True), root
+        explained = _solve(root, K(X, known).T)
+        return K(X, X) - explained.T @ explained
 
 
-def draw(weights: Floats, count: int, rng: np.random.Generator) -> tuple[Rows, Floats]:
-    """Up to `count` positions, heavy ones more likely, with weights that stand for all.
-
-    This is priority sampling: a weighted sum over the sample is, on average, the whole sum.
-    """
-    if len(weights) <= count:
-        return np.arange(len(weights)), weights
-    priority = weights / (1 - rng.random(len(weights)))
-    order = np.argpartition(-priority, count)
-    drawn = np.sort(order[:count])
-    return drawn, np.maximum(weights[drawn], priority[order[count]])
+def _solve(root: Floats, columns: Floats) -> Floats:
+    return solve_triangular(root, columns, lower=True, overwrite_b=True, check_finite=False)
 
 
 def _has_space(model: Fit) -> bool:

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from alteach.arrays import Floats, Rows
 from alteach.bandits import Exp4
+from alteach.checks import check_flag, check_positive
 from alteach.core import Answer, Choice, State, Strategy, best
-from alteach.core.arrays import Floats, Rows
-from alteach.core.checks import check_positive
 from alteach.core.strategy import checked_scores
-from alteach.strategies.advice import effective_pool, rescale, sharpen
-from alteach.strategies.master import PAPERS_EXPERTS, Experts, Master, as_experts
+from alteach.plain.comb import effective_pool, rescale, sharpen
+from alteach.plain.exp4 import estimates
+from alteach.strategies.master import PAPERS_EXPERTS, Experts, Master
 from alteach.strategies.rewards import Reward, check_reward, earned
 
 
@@ -22,6 +23,14 @@ class Trial(NamedTuple):
     arms: Rows  # the columns in the effective pool
     p: Floats  # one for each arm
     arm: int  # the arm played
+
+
+class Play(NamedTuple):
+    """What is kept of a trial until its row is answered. COMB's memo has one for each row."""
+
+    backing: list[float]  # each expert's advice on the row
+    p: float  # the row's probability
+    arms: int  # the size of the effective pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,17 +70,16 @@ class Comb(Master):
         if self.alpha > 1:
             raise ValueError(f"alpha is a probability, from 0 to 1, not {self.alpha!r}.")
         check_positive("beta", self.beta, zero=True)
-        if not isinstance(self.greedy, bool | np.bool_):
-            raise ValueError(f"greedy must be True or False, not {self.greedy!r}.")
+        check_flag("greedy", self.greedy)
         check_reward(self.reward)
-        experts = as_experts(self.experts)
-        for expert in experts:
+        super().__post_init__()
+        for expert in self.panel:
             if type(expert).score is Strategy.score:
                 raise ValueError(
                     f"{expert.name} does not score single rows, so it cannot advise COMB. "
                     "Leave it out, or combine the experts with Exp3Master."
                 )
-        vars(self).update(experts=experts, bandit=Exp4(len(experts), first_epoch=1))
+        self._start(Exp4(len(self.panel), first_epoch=1))
 
     def trial(self, scores: Floats, state: State) -> Trial:
         """Steps 1 to 6: from the experts' scores, one row an expert, to a query."""
@@ -88,40 +96,38 @@ class Comb(Master):
 
     def learn(self, answer: Answer) -> Self:
         """Steps 9 to 12. The session has got the label and refitted: steps 7 and 8."""
-        advice, p, arms = answer.memo[str(answer.row)]  # as they were for this row
+        play = answer.memo[answer.row]  # the trial that chose this row
         reward = earned(self.reward, answer)  # steps 9 and 10
-        estimate = reward / p  # step 11
-        bandit = self.bandit.credit(np.array(advice) * estimate, arms)  # step 12
+        credit = estimates(np.array(play.backing), play.p, reward)  # step 11
+        bandit = self.bandit.credit(credit, play.arms)  # step 12
         return self._successor(bandit, self._taught(answer), reward)
 
     def select(self, state: State) -> Choice:
         """Have the experts score the pool once, and hold a trial for each row to ask."""
-        scores = np.array([checked_scores(e, state) for e in as_experts(self.experts)])
-        rows, memo, notes = state.unlabelled, {}, None
-        for _ in range(state.batch_size):
-            trial = self.trial(scores, state)
-            notes = notes or self._notes(trial, state)
+        scores = np.array([checked_scores(expert, state) for expert in self.panel])
+        trial, rows, plays = self.trial(scores, state), state.unlabelled, {}
+        notes = self._notes(trial, state)
+        while True:
             at = trial.arms[trial.arm]
-            played = trial.advice[:, at].tolist(), float(trial.p[trial.arm])
-            memo[str(rows[at])] = [*played, len(trial.arms)]
+            backing, p = trial.advice[:, at].tolist(), float(trial.p[trial.arm])
+            plays[int(rows[at])] = Play(backing, p, len(trial.arms))
+            if len(plays) == state.batch_size:
+                first_scores = notes["probabilities"][state.unlabelled]
+                return Choice(np.array(list(plays)), first_scores, notes, plays)
             rows, scores = np.delete(rows, at), np.delete(scores, at, axis=1)
-        assert notes is not None
-        chosen = np.array([int(row) for row in memo], dtype=np.intp)
-        return Choice(chosen, notes["probabilities"][state.unlabelled], notes, memo)
+            trial = self.trial(scores, state)
+
+    def recall_memo(self, memo: Any) -> dict[int, Play]:
+        """The plays of a half-answered batch."""
+        return {int(row): Play(*play) for row, play in memo.items()}
 
     def _taught(self, answer: Answer) -> tuple[Strategy, ...]:
         plain = replace(answer, memo=None)  # the experts made no choice of their own
-        return tuple(expert.learn(plain) for expert in as_experts(self.experts))
+        return tuple(expert.learn(plain) for expert in self.panel)
 
     def _notes(self, trial: Trial, state: State) -> dict[str, Any]:
-        size, rows = len(state.model.trainer.pool), state.unlabelled
+        size, rows = len(state.model.pool), state.unlabelled
         advice, p = np.zeros((len(trial.advice), size)), np.zeros(size)
         advice[:, rows], p[rows[trial.arms]] = trial.advice, trial.p
-        return {
-            "advice": advice,
-            "effective_pool": rows[trial.arms],
-            "probabilities": p,
-            "eta": self.bandit.eta,
-            "weights": self.weights,
-            "last_reward": self.last_reward,
-        }
+        notes = {"advice": advice, "effective_pool": rows[trial.arms], "probabilities": p}
+        return notes | self._bandit_notes()

@@ -5,18 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from alteach.arrays import Floats, Matrix
+from alteach.checks import check_count, check_positive
 from alteach.core import State, Strategy, best
-from alteach.core.arrays import Floats, Matrix
-from alteach.core.checks import check_count, check_positive
-from alteach.design.matrices import check_scale, squared_norms
-from alteach.strategies.linear import check_mu, features, regulariser, slope
-from alteach.strategies.weighted_logistic import (
-    fit_weighted,
-    log_likelihoods,
-    solve_hessian,
-)
+from alteach.core.matrices import check_scale, squared_norms
+from alteach.core.newton import Loss, Problem, in_features, minimise
+from alteach.plain.disc import doubts, optimism
+from alteach.plain.logistic import log_likelihoods, slope
+from alteach.strategies.regulariser import check_mu, regulariser
+
+__book__ = ["Outlook"]
 
 _STEP_LENGTHS = 0.5 ** np.arange(8)
+_FEW_FEATURES = 100  # up to here, forming the Hessian beats conjugate gradients
+
+# The log-loss of rows that have each label in part: y holds two counts a row.
+_PARTLY_LABELLED = Loss(
+    lambda y, f: -(y * log_likelihoods(f)).sum(axis=1),
+    lambda y, f: (y.sum(axis=1) * expit(f) - y[:, 1], y.sum(axis=1) * slope(f)),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +41,23 @@ class Outlook:
     def value(self, s: Floats, start: Floats) -> tuple[float, Floats]:
         """φ, and the weights fitted to the labels and the guesses."""
         counts = np.vstack([self.given, s])
-        w = fit_weighted(self.X, counts, self.mu, start)
-        logs = log_likelihoods(self.X @ w)
-        doubt = (1 - counts.sum(axis=1)) @ _entropy(logs)  # of the rows left out
-        return float(np.vdot(counts, logs) - self.entropy_weight * doubt), w
+        w = minimise(
+            self._problem(counts), _PARTLY_LABELLED, counts[counts.any(axis=1)], start
+        )
+        return optimism(self.X @ w, counts, self.entropy_weight), w
 
     def gradient(self, s: Floats, w: Floats) -> Floats:
         """∂φ/∂s, allowing for the way in which the fitted weights w move with s."""
-        f, used = self.X @ w, np.vstack([self.given, s]).sum(axis=1)
-        logs = log_likelihoods(f)
+        f, counts = self.X @ w, np.vstack([self.given, s])
+        logs, used = log_likelihoods(f), counts.sum(axis=1)
         pull = self.mu * w + self.entropy_weight * (self.X.T @ ((1 - used) * f * slope(f)))
-        effect = self.X @ solve_hessian(self.X, used * slope(f), self.mu, pull)
-        direct = logs + self.entropy_weight * _entropy(logs)[:, None]
+        effect = self.X @ self._problem(counts).solve((used * slope(f))[used > 0], pull)
+        direct = logs + self.entropy_weight * doubts(logs)[:, None]
         through_w = np.column_stack([-expit(f), expit(-f)]) * effect[:, None]
         return (direct + through_w)[len(self.given) :]
 
-
-def _entropy(logs: Floats) -> Floats:
-    return -(np.exp(logs) * logs).sum(axis=1)
+    def _problem(self, counts: Floats) -> Problem:
+        return in_features(self.X[counts.any(axis=1)], self.mu, _FEW_FEATURES)
 
 
 @dataclass(frozen=True)
@@ -99,7 +105,9 @@ class Disc(Strategy):
         return s.max(axis=1)
 
     def _outlook(self, state: State) -> Outlook:
-        X = features(state.model, np.concatenate([state.labelled, state.unlabelled]))
+        X = state.model.space.linear_rows(
+            np.concatenate([state.labelled, state.unlabelled])
+        )
         given = (state.y[:, None] == state.model.classes).astype(float)
         mu = regulariser(state.model, self.mu)
         check_scale(squared_norms(X), mu)

@@ -1,14 +1,23 @@
 """The simpler master in section 5 of Baram, El-Yaniv and Luz (2004)."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from alteach.bandits import Exp3
 from alteach.core import Answer, Choice, State
-from alteach.strategies.master import PAPERS_EXPERTS, Experts, Master, as_experts
+from alteach.plain.exp3 import estimates
+from alteach.strategies.master import PAPERS_EXPERTS, Experts, Master
 from alteach.strategies.rewards import Reward, check_reward, earned
+
+
+class Draw(NamedTuple):
+    """Which expert chose a batch, with what chance, and its own memo."""
+
+    expert: int
+    p: float
+    memo: Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,30 +43,28 @@ class Exp3Master(Master):
 
     def __post_init__(self) -> None:
         check_reward(self.reward)
-        experts = as_experts(self.experts)
-        vars(self).update(experts=experts, bandit=Exp3(len(experts), self.eta))
+        super().__post_init__()
+        self._start(Exp3(len(self.panel), self.eta))
 
     def select(self, state: State) -> Choice:
         """Draw an expert, and ask what it would ask."""
         p = self.bandit.probabilities()
         j = int(state.rng.choice(len(p), p=p))
-        choice = as_experts(self.experts)[j].select(state)
-        notes = {
-            "expert": j,
-            "probabilities": p,
-            "eta": self.bandit.eta,
-            "weights": self.weights,
-            "last_reward": self.last_reward,
-        }
-        return replace(choice, notes=notes, memo=[j, float(p[j]), choice.memo])
+        choice = self.panel[j].select(state)
+        notes = {"expert": j, "probabilities": p, **self._bandit_notes()}
+        return replace(choice, notes=notes, memo=Draw(j, float(p[j]), choice.memo))
 
     def learn(self, answer: Answer) -> Self:
         """Credit the expert that chose the row."""
-        j, p, its_memo = answer.memo
-        experts = list(as_experts(self.experts))
+        (j, p, its_memo), experts = answer.memo, list(self.panel)
         reward = earned(self.reward, answer)
-        estimates = np.zeros(len(experts))
-        estimates[j] = reward / p
+        credit = estimates(np.full(len(experts), p), j, reward)
         experts[j] = experts[j].learn(replace(answer, memo=its_memo))
-        bandit = self.bandit.credit(estimates, arms=len(experts))
-        return self._successor(bandit, tuple(experts), reward)
+        return self._successor(
+            self.bandit.credit(credit, len(experts)), tuple(experts), reward
+        )
+
+    def recall_memo(self, memo: Any) -> Draw:
+        """The draw behind a half-answered batch."""
+        j, p, its_memo = memo
+        return Draw(j, p, self.panel[j].recall_memo(its_memo))

@@ -4,25 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alteach.core import Choice, State, Strategy, best
-from alteach.core.arrays import Floats, blocks
-from alteach.core.checks import check_positive
+from alteach.arrays import Floats, blocks
+from alteach.checks import check_positive
+from alteach.core import Choice, State, Strategy
+from alteach.core.matrices import check_cells, inner_products, scale_rows, squared_norms
 from alteach.core.pool import Pool
-from alteach.core.space import inner_products
-from alteach.design.matrices import check_cells, scale_rows, squared_norms
-from alteach.strategies.linear import features, slope
-
-
-def relief(need: Floats, cover: Floats, offers: Floats) -> Floats:
-    """How far each row i, once chosen, lowers Σ need[j] / cover[j] over the rows j left.
-
-    Row i would add offers[i, j] to the cover of row j, and drop its own term.
-    """
-    terms = need / cover
-    gains = need / (cover + offers.diagonal())
-    for block in blocks(len(need), len(need)):
-        gains[block] += (offers[block] / (cover + offers[block])) @ terms
-    return gains
+from alteach.core.strategy import choose_greedily
+from alteach.plain.fisher import relief
+from alteach.plain.logistic import slope
 
 
 @dataclass(frozen=True)
@@ -56,18 +45,18 @@ class Fisher(Strategy):
     def select(self, state: State) -> Choice:
         """Add the row that brings most relief, until the batch is full."""
         need, cover, offers = self._start(state)
-        scores = relief(need, cover, offers)
-        picks = [best(scores, 1, state)[0]]
-        while len(picks) < state.batch_size:
-            cover += offers[picks[-1]]
-            need[picks[-1]] = 0
-            gains = relief(need, cover, offers)
-            gains[picks] = np.nan
-            picks.append(best(gains, 1, state)[0])
-        return Choice(state.unlabelled[picks], scores)
+
+        def take(known: tuple[Floats, Floats], row: int) -> tuple[Floats, Floats]:
+            need, cover = known
+            return need * (np.arange(len(need)) != row), cover + offers[row]
+
+        batch, scores = choose_greedily(
+            (need, cover), lambda k: relief(*k, offers), take, state
+        )
+        return Choice(state.unlabelled[batch], scores)
 
     def _start(self, state: State) -> tuple[Floats, Floats, Floats]:
-        X = features(state.model, state.unlabelled)
+        X = state.model.space.linear_rows(state.unlabelled)
         lengths = np.sqrt(squared_norms(X))
         X = scale_rows(X, 1 / np.where(lengths > 0, lengths, 1))
         need = slope(state.model.decision(state.unlabelled))

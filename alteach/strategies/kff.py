@@ -1,31 +1,36 @@
 """Kernel farthest-first: section 4.3 of Baram, El-Yaniv and Luz (2004)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alteach.core import Choice, State, Strategy, best
-from alteach.core.arrays import Floats
+from alteach.arrays import Floats
+from alteach.core import Choice, State, Strategy
+from alteach.core.strategy import choose_greedily
+from alteach.plain.kff import kernel_distance
 
 
 @dataclass(frozen=True)
 class KFF(Strategy):
     """Ask the row farthest, in the model's kernel space, from every labelled row.
 
-    Within a batch, each row chosen counts as labelled when the next is chosen.
+    Within a batch, each row chosen counts as labelled when the next is chosen. It needs no
+    trained model, and with no labels at all it starts from a random row.
     """
+
+    needs_model = False
 
     def score(self, state: State) -> Floats:
         """The kernel distance from each row to the nearest labelled row."""
         space = state.model.space
-        return space.kernel.distance(space.squared_gaps(state.labelled)[state.unlabelled])
+        gaps = space.squared_gaps(state.labelled)[state.unlabelled]
+        return kernel_distance(gaps, space.kernel.gamma)
 
     def select(self, state: State) -> Choice:
         """Take the next steps of the farthest-first traversal."""
-        scores = self.score(state)
-        covered, free = state.labelled, state.unlabelled
-        for _ in range(state.batch_size):
-            # Plain distances rank rows as kernel distances do, and never round to √2.
-            farthest = best(state.model.space.squared_gaps(covered)[free], 1, state)
-            covered, free = np.append(covered, free[farthest]), np.delete(free, farthest)
-        return Choice(covered[len(state.labelled) :], scores)
+
+        def cover(known: State, at: int) -> State:
+            return replace(known, labelled=np.append(known.labelled, known.unlabelled[at]))
+
+        batch, scores = choose_greedily(state, self.score, cover, state)
+        return Choice(state.unlabelled[batch], scores)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from alteach.arrays import Floats, Matrix, Rows
 from alteach.core import Choice, Fit, State, Strategy
-from alteach.core.arrays import Floats, Matrix, Rows
+from alteach.core.matrices import scale_rows
 from alteach.core.pool import Pool
 from alteach.design import (
     Design,
@@ -17,15 +18,17 @@ from alteach.design import (
     simplex_gradient,
     swap,
 )
-from alteach.design.matrices import scale_rows
-from alteach.strategies.linear import check_mu, features, features_new, regulariser, slope
+from alteach.plain.logistic import slope
+from alteach.strategies.regulariser import check_mu, regulariser
+
+__book__ = ["weighted"]
 
 OPTIMISERS = ("swap", "greedy", "gradient", "simplex")
 
 
 def weighted(model: Fit, rows: Rows) -> Matrix:
     """Each row x times √σ′(f(x)), so that rows near the boundary count most."""
-    return scale_rows(features(model, rows), np.sqrt(slope(model.decision(rows))))
+    return scale_rows(model.space.linear_rows(rows), np.sqrt(slope(model.decision(rows))))
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class LogisticBound(Strategy):
             )
         if self.validation is not None:
             try:
-                vars(self)["validation"] = Pool(self.validation).data
+                object.__setattr__(self, "validation", Pool(self.validation).data)
             except ValueError as error:
                 raise ValueError(
                     f"validation must be data like the pool: {error}"
@@ -119,4 +122,5 @@ class LogisticBound(Strategy):
 
     def _weighted_validation(self, model: Fit) -> Matrix:
         slopes = slope(model.decision_new(self.validation))
-        return scale_rows(features_new(model, self.validation), np.sqrt(slopes))
+        V = model.space.with_bias(model.features_new(self.validation))
+        return scale_rows(V, np.sqrt(slopes))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
+from alteach.arrays import Floats
 from alteach.core import State, Strategy
-from alteach.core.arrays import Floats
 from alteach.core.pool import Pool
 from alteach.core.strategy import as_strategy
 from alteach.strategies.kff import KFF
@@ -17,23 +18,24 @@ Experts: TypeAlias = Sequence[Strategy | Callable[[State], Any]]
 PAPERS_EXPERTS = (Simple(), SelfConf(), KFF())
 
 
-class Master(Strategy):
-    """A strategy in which a bandit weighs experts.
-
-    Attributes:
-        experts: The experts, as strategies.
-        bandit: The bandit, with all that it has learned.
-        last_reward: What the latest answered query earned; None before the first.
-    """
+class Panel(Strategy):
+    """A strategy that consults experts, and so shares their limits."""
 
     experts: Any
-    bandit: Any
-    last_reward: float | None = None
+
+    def __post_init__(self) -> None:
+        experts = self.experts
+        if not isinstance(experts, Sequence) or isinstance(experts, str) or not experts:
+            raise ValueError(
+                "experts must be a list of at least one strategy, such as "
+                f"[Simple(), KFF()], not {experts!r}."
+            )
+        object.__setattr__(self, "experts", tuple(map(as_strategy, experts)))
 
     @property
-    def weights(self) -> Floats:
-        """The experts' weights, scaled to sum to 1."""
-        return self.bandit.weights
+    def panel(self) -> tuple[Strategy, ...]:
+        """The experts, all as strategies."""
+        return self.experts
 
     @property
     def binary_only(self) -> bool:
@@ -44,6 +46,37 @@ class Master(Strategy):
         """Refuse a pool that any expert refuses."""
         for expert in self.experts:
             expert.check_pool(pool)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Master(Panel):
+    """A strategy in which a bandit weighs experts.
+
+    `dataclasses.replace` keeps what has been learned, unless it changes the experts.
+
+    Attributes:
+        bandit: The bandit, with all that it has learned.
+        last_reward: What the latest answered query earned; None before the first.
+        weighed: The names of the experts that the bandit's weights belong to.
+    """
+
+    bandit: Any = field(default=None, repr=False)
+    last_reward: float | None = field(default=None, repr=False)
+    weighed: tuple[str, ...] = field(default=(), repr=False)
+
+    def _start(self, fresh: Any) -> None:
+        """Take a bandit of today's settings, with what was learned of these experts."""
+        names = tuple(expert.name for expert in self.experts)
+        if self.bandit is None or self.weighed not in ((), names):
+            object.__setattr__(self, "bandit", fresh)
+        elif fresh._fixed_eta != self.bandit._fixed_eta or not self.weighed:
+            object.__setattr__(self, "bandit", fresh.recall(self.bandit.memory))
+        object.__setattr__(self, "weighed", names)
+
+    @property
+    def weights(self) -> Floats:
+        """The experts' weights, scaled to sum to 1."""
+        return self.bandit.weights
 
     @property
     def memory(self) -> dict[str, Any]:
@@ -69,16 +102,15 @@ class Master(Strategy):
     def _successor(
         self, bandit: Any, experts: tuple[Strategy, ...], last_reward: float | None
     ) -> Self:
-        new = copy(self)
-        vars(new).update(bandit=bandit, experts=experts, last_reward=last_reward)
+        new = copy(self)  # not replace(), which would check every setting again
+        object.__setattr__(new, "bandit", bandit)
+        object.__setattr__(new, "experts", experts)
+        object.__setattr__(new, "last_reward", last_reward)
         return new
 
-
-def as_experts(experts: Experts) -> tuple[Strategy, ...]:
-    """Read a list of strategies or scoring functions."""
-    if not isinstance(experts, Sequence) or isinstance(experts, str) or not experts:
-        raise ValueError(
-            f"experts must be a list of at least one strategy, such as [Simple(), KFF()], "
-            f"not {experts!r}."
-        )
-    return tuple(as_strategy(expert) for expert in experts)
+    def _bandit_notes(self) -> dict[str, Any]:
+        return {
+            "eta": self.bandit.eta,
+            "weights": self.weights,
+            "last_reward": self.last_reward,
+        }

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from alteach.core import Choice, State, Strategy, best
-from alteach.core.arrays import Floats
-from alteach.core.checks import check_positive
-from alteach.design.matrices import check_cells, check_scale, squared_norms
-
-
-def worst_case(mean: Floats, variance: Floats) -> Floats:
-    """How much the less welcome of a row's two labels would add to the ridge objective."""
-    return (1 + np.abs(mean)) ** 2 / variance
+from alteach.arrays import Floats
+from alteach.checks import check_positive
+from alteach.core import Choice, State, Strategy
+from alteach.core.matrices import check_cells, check_scale, squared_norms
+from alteach.core.strategy import choose_greedily
+from alteach.plain.quire import worst_case
 
 
 @dataclass(frozen=True)
@@ -45,19 +42,20 @@ class Quire(Strategy):
 
     def select(self, state: State) -> Choice:
         """Choose rows in turn, each lowering the variance of those like it."""
-        space, known = state.model.space, len(state.labelled)
+        space, rows = state.model.space, state.unlabelled
         mean, variance, C = self._regress(state, room=state.batch_size - 1)
-        scores = -worst_case(mean, variance)
-        picks = [best(scores, 1, state)[0]]
-        for k in range(known, len(C)):
-            last = picks[-1]
-            K = space.kernel(space.features[state.unlabelled[[last]]], space.features)
-            C[k] = (K[0, state.unlabelled] - C[:k, last] @ C[:k]) / np.sqrt(variance[last])
-            variance = np.maximum(variance - C[k] ** 2, self.mu)
-            remaining = -worst_case(mean, variance)
-            remaining[picks] = np.nan
-            picks.append(best(remaining, 1, state)[0])
-        return Choice(state.unlabelled[picks], scores)
+
+        def take(known: tuple[int, Floats], at: int) -> tuple[int, Floats]:
+            k, variance = known
+            K = space.kernel(space.features[rows[[at]]], space.features)[0, rows]
+            C[k] = (K - C[:k, at] @ C[:k]) / np.sqrt(variance[at])
+            return k + 1, np.maximum(variance - C[k] ** 2, self.mu)
+
+        start = len(state.labelled), variance
+        batch, scores = choose_greedily(
+            start, lambda k: -worst_case(mean, k[1]), take, state
+        )
+        return Choice(rows[batch], scores)
 
     def _regress(self, state: State, room: int) -> tuple[Floats, Floats, Floats]:
         """Each unlabelled row's mean and variance, and the factor C with spare rows.

@@ -2,23 +2,16 @@
 
 import math
 from collections.abc import Callable
-from numbers import Real
 from typing import TypeAlias
 
-import numpy as np
-
 from alteach import criteria
+from alteach.checks import is_share
 from alteach.core import Answer
+from alteach.plain.comb import utility
 
 Reward: TypeAlias = str | Callable[[Answer], float]
 
 _FEWEST_FOR_FOLDS = 20
-
-
-def utility(before: float, after: float) -> float:
-    """The reward, from 0 to 1, for moving a score in [0, 1]. No change earns one half."""
-    gain = math.exp(after) - math.exp(before)
-    return min(max(0.5 + gain / (2 * math.e - 2), 0.0), 1.0)  # rounding may overstep
 
 
 def cem_reward(answer: Answer) -> float:
@@ -35,6 +28,8 @@ def cem_reward(answer: Answer) -> float:
 def cv_reward(answer: Answer) -> float:
     """Reward a label for raising the cross-validated accuracy on the labelled rows."""
     models = answer.before, answer.after
+    if len(answer.before.rows) < 2:  # a model that came fitted has no label to hold out
+        return 0.5
     if len(answer.after.rows) < _FEWEST_FOR_FOLDS:
         return utility(*(criteria.leave_one_out(model) for model in models))
     return utility(*(criteria.cross_validation(model, answer.rng) for model in models))
@@ -54,7 +49,7 @@ def check_reward(reward: Reward) -> None:
 def earned(reward: Reward, answer: Answer) -> float:
     """The reward for an answer, refused unless it is a number from 0 to 1."""
     value = (_BY_NAME[reward] if isinstance(reward, str) else reward)(answer)
-    if not (isinstance(value, Real | np.bool_) and 0 <= float(value) <= 1):
+    if not is_share(value):
         raise ValueError(
             f"The reward function returned {value!r}. It must return a number from 0 to 1."
         )

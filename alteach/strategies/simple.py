@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from alteach.arrays import Floats
 from alteach.core import State, Strategy
-from alteach.core.arrays import Floats
+from alteach.plain.simple import closeness
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,4 @@ class Simple(Strategy):
 
     def score(self, state: State) -> Floats:
         """The nearer a row is to the boundary, the higher it scores."""
-        f = state.model.decision(state.unlabelled)
-        if f.ndim == 1:
-            return -np.abs(f)
-        runner_up, winner = np.sort(f, axis=1)[:, -2:].T  # three or more classes
-        return runner_up - winner
+        return closeness(state.model.decision(state.unlabelled))

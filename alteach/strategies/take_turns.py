@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from alteach.core import Choice, State, Strategy
-from alteach.core.pool import Pool
-from alteach.strategies.master import PAPERS_EXPERTS, Experts, as_experts
+from alteach.core import Choice, State
+from alteach.core.strategy import learns
+from alteach.strategies.master import PAPERS_EXPERTS, Experts, Panel
 
 
 @dataclass(frozen=True)
-class TakeTurns(Strategy):
+class TakeTurns(Panel):
     """Let each expert in turn choose a whole batch.
 
     Args:
@@ -21,25 +21,19 @@ class TakeTurns(Strategy):
     name = "Taking turns"
 
     def __post_init__(self) -> None:
-        vars(self).update(experts=as_experts(self.experts))
-        for expert in as_experts(self.experts):
-            if type(expert).learn is not Strategy.learn:
+        super().__post_init__()
+        for expert in self.panel:
+            if learns(expert):
                 raise ValueError(
                     f"{expert.name} learns from its answers, and taking turns passes none "
                     "on. Leave it out, or combine the experts with Exp3Master."
                 )
 
     @property
-    def binary_only(self) -> bool:
-        """Whether any expert must refuse a third class."""
-        return any(expert.binary_only for expert in as_experts(self.experts))
-
-    def check_pool(self, pool: Pool) -> None:
-        """Refuse a pool that any expert refuses."""
-        for expert in as_experts(self.experts):
-            expert.check_pool(pool)
+    def needs_model(self) -> bool:  # type: ignore[override]
+        """Whether any expert needs a trained model."""
+        return any(expert.needs_model for expert in self.panel)
 
     def select(self, state: State) -> Choice:
         """Ask the expert whose turn it is."""
-        experts = as_experts(self.experts)
-        return experts[state.round % len(experts)].select(state)
+        return self.panel[state.round % len(self.panel)].select(state)

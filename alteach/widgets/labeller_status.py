@@ -4,10 +4,12 @@ from collections import Counter
 from html import escape
 from typing import Any
 
-from alteach.core import State
-from alteach.datasets.tables.table import counted
-from alteach.models.margin import has_margin, inside_margin
+import numpy as np
+
+from alteach.arrays import Rows
+from alteach.core import Fit, State
 from alteach.session import Session
+from alteach.tables.table import counted
 
 _CELL = 'style="text-align: {}; padding: 0 1em 0 0; background: none"'
 
@@ -25,7 +27,7 @@ def status_html(session: Session, classes: list[Any]) -> str:
         f'<progress aria-label="Rows labelled" value="{done}" max="{done + left}"></progress> '
         f"{done:,} labelled, {len(session.skipped):,} skipped, {left:,} left.",
         _shares(state, classes),
-        stopping_hint(state),
+        stopping_hint(state, session.strategy.needs_model),
         escape(saved),
     ]
     lines = "".join(f'<div style="margin: 0.4em 0">{p}</div>' for p in parts if p)
@@ -34,13 +36,20 @@ def status_html(session: Session, classes: list[Any]) -> str:
     )
 
 
-def stopping_hint(state: State) -> str:
+def inside_margin(model: Fit, rows: Rows) -> Rows:
+    """The rows with |f(x)| < 1; with several machines, for at least one of them."""
+    inside = np.abs(model.decision(rows)) < 1
+    return rows[inside if inside.ndim == 1 else inside.any(axis=1)]
+
+
+def stopping_hint(state: State, needs_model: bool = True) -> str:
     """Schohn and Cohn's rule: stop when no row is left inside the margin."""
     if len(state.unlabelled) == 0:
         return ""
     if not state.model.trained:
-        return "Rows come at random until the model has labels enough, of two classes."
-    if not has_margin(state.model):
+        wait = "Rows come at random" if needs_model else "There are no predictions"
+        return f"{wait} until the model has labels enough, of two classes."
+    if not state.model.has_margin:
         return "There is no stopping hint, as this model has no margin. KernelSVM has one."
     if inside := len(inside_margin(state.model, state.unlabelled)):
         return f"Inside the margin: {counted(inside, 'row')}. At 0, think of stopping."

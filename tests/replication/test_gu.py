@@ -7,7 +7,7 @@ from sklearn.decomposition import PCA
 
 from alteach import datasets
 from alteach.evaluation import Folds
-from alteach.replication.gu import TABLES, WidePCA, gu_folds
+from alteach.replication.gu.protocol import TABLES, WidePCA, gu_folds
 
 
 @pytest.mark.parametrize("name", [*TABLES, "text2"])

@@ -5,10 +5,16 @@ import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from alteach import Learner, simulate
-from alteach.replication import gu_folds, gu_runs
+from alteach.replication import gu_folds
 from alteach.replication.experiment import unpack_curve
-from alteach.replication.gu_runs import GuRun
-from alteach.replication.regulariser import GRID, classifier, cross_validated, held_out_hits
+from alteach.replication.gu import runs
+from alteach.replication.gu.regulariser import (
+    GRID,
+    classifier,
+    cross_validated,
+    held_out_hits,
+)
+from alteach.replication.gu.runs import GuRun
 from alteach.strategies import TED, LogisticBound, Quire, Random, SvmBmal
 
 
@@ -53,13 +59,12 @@ def test_a_fixed_regulariser_gives_a_sessions_curve(strategy, kind):
     ("strategy", "kind"), [(LogisticBound(), "logistic"), (Quire(), "ridge")]
 )
 def test_the_chosen_regulariser_reaches_model_and_strategy(monkeypatch, strategy, kind):
-    monkeypatch.setattr(gu_runs, "cross_validated", lambda *_: 0.01)
+    monkeypatch.setattr(runs, "cross_validated", lambda *_: 0.01)
     record = GuRun("heart", "", 20, strategy, kind, None, budget=20).run(0, {})
     same = Quire(0.01) if isinstance(strategy, Quire) else strategy
     learner = Learner(classifier(kind, 0.01), same, batch_size=5)
     expected = simulate(gu_folds("heart")[0], learner, 20).accuracy
     assert unpack_curve(record).tolist() == expected.tolist()
-    assert record["log_mu"] == [-2] * 5
 
 
 def test_wpbc_has_room_for_19_batches():

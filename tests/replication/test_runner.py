@@ -16,7 +16,8 @@ import pytest
 from alteach import Learner, compare
 from alteach.cli import main
 from alteach.replication import Results, baram_folds, reproduce, store, tuned_svm
-from alteach.replication.baram_runs import BaramRun
+from alteach.replication.baram.runs import BaramRun
+from alteach.replication.cluster import run_on
 from alteach.replication.experiment import Study
 from alteach.replication.studies import STUDIES
 from alteach.strategies import Comb, Random, Simple
@@ -116,8 +117,8 @@ def test_two_processes_give_the_same_results(plain, tmp_path):
     assert contents(tmp_path) == contents(plain.folder)
 
 
-@pytest.mark.usefixtures("small_study")
-def test_a_dask_cluster_gives_the_same_results(plain, tmp_path):
+@pytest.fixture
+def cluster():
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
         n_workers=2,
@@ -126,12 +127,36 @@ def test_a_dask_cluster_gives_the_same_results(plain, tmp_path):
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
-        address = cluster.scheduler_address
-        assert (
-            main(["reproduce", "small", "--dask", address, "--folder", str(tmp_path)]) == 0
-        )
-        assert cluster.scheduler.n_tasks >= 12
+        yield cluster
+
+
+def on(cluster, folder):
+    address = cluster.scheduler_address
+    return main(["reproduce", "small", "--dask", address, "--folder", str(folder)])
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_study")
+def test_a_dask_cluster_gives_the_same_results(plain, cluster, tmp_path):
+    assert on(cluster, tmp_path) == 0
+    assert cluster.scheduler.n_tasks >= 12
     assert contents(tmp_path) == contents(plain.folder)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_study")
+def test_workers_with_other_code_are_refused(cluster, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("alteach.replication.cluster.CODE", "another digest")
+    assert on(cluster, tmp_path) == 1
+    assert "runs other code" in capsys.readouterr().err
+    assert contents(tmp_path) == {}
+
+
+@pytest.mark.slow
+def test_a_task_that_dask_gives_up_on_ends_the_run(cluster):
+    cluster.scheduler.allowed_failures = 0
+    with cluster.get_client() as client, pytest.raises(ValueError, match="KilledWorker"):
+        list(run_on(client, os._exit, [(1,)]))
 
 
 @pytest.mark.parametrize(
@@ -200,3 +225,15 @@ def test_a_file_that_cannot_be_read_is_named_and_kept(copy, old, new, message):
 def test_missing_results_say_what_to_do(plain):
     with pytest.raises(ValueError, match="run alteach reproduce"):
         plain.deficiency("heart", "KFF")
+
+
+def test_a_folder_that_kept_more_of_the_same_runs_goes_on(tmp_path):
+    lean = replace(RUNS[1], curves=False)
+    rich = replace(RUNS[1], folds=1, measures={"labels": lambda step: len(step.labelled)})
+    reproduce([rich], tmp_path, progress=False)
+    assert len(reproduce([lean], tmp_path, progress=False).records("heart", "SIMPLE")) == 3
+
+
+def test_results_can_be_read_from_a_zip_file(plain, tmp_path):
+    packed = Results(shutil.make_archive(tmp_path / "results", "zip", plain.folder))
+    assert packed.records("heart", "COMB") == plain.records("heart", "COMB")

@@ -1,6 +1,7 @@
 """The results that the book reads are whole, and are what today's code computes."""
 
 import re
+import zipfile
 import zlib
 from collections import defaultdict
 
@@ -38,8 +39,9 @@ def sample():
 def test_every_fold_of_every_study_is_stored_and_nothing_else():
     for experiment in EXPERIMENTS.values():
         assert list(store.finished(STORED, experiment)) == list(range(experiment.folds))
-    wanted = {store.path_of(STORED, key) for key in EXPERIMENTS}
-    assert set(STORED.rglob("*.jsonl")) == wanted
+    with zipfile.ZipFile(STORED) as archive:
+        packed = {name for name in archive.namelist() if not name.endswith("/")}
+    assert packed == {store.path_of(STORED, key).at for key in EXPERIMENTS}
 
 
 @pytest.mark.parametrize(("experiment", "fold"), list(sample()))

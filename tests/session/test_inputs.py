@@ -91,7 +91,9 @@ def test_rows_are_positions_whatever_the_index(index, dtype):
 
 
 @each_strategy
-@pytest.mark.parametrize("model", [KernelSVM(), Logistic(), LogisticRegression()], ids=repr)
+@pytest.mark.parametrize(
+    "model", [KernelSVM("scale"), Logistic(), LogisticRegression()], ids=repr
+)
 def test_sparse_data_is_never_made_dense(name, model, tmp_path):
     rows, width = 300, 100_000
     columns = np.random.default_rng(0).integers(width, size=5 * rows)

@@ -1,17 +1,19 @@
 """Never lose a label. Resuming with every strategy is in tests/test_contract.py."""
 
-import csv
+import errno
 import inspect
 import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import SoftFileLock
 
 from alteach import Learner, Session
 from alteach.models import KernelSVM, Logistic
@@ -178,19 +180,29 @@ def test_a_path_that_cannot_be_written_fails_before_any_label(tmp_path):
         Session(X, COMB, autosave=tmp_path / "nowhere" / "s.json")
 
 
-def test_the_export_holds_labels_and_predictions_and_no_formula(tmp_path):
-    frame = pd.DataFrame({"x": [0, 0.1, 5, 5.1]}, ["@a", "-1", "+b", "c,\n<é>"])
-    Session(frame, Learner(KernelSVM()), {0: "=1+1", 3: "-"}).export(tmp_path / "out.csv")
-    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
-        assert list(csv.reader(file)) == [
-            ["row", "index", "label", "predicted"],
-            ["0", "'@a", "'=1+1", "'=1+1"],
-            ["1", "-1", "", "'=1+1"],
-            ["2", "'+b", "", "-"],
-            ["3", "c,\n<é>", "-", "-"],
-        ]
+def test_a_disk_without_flock_can_be_saved_to(tmp_path, monkeypatch):
+    def unsupported(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    if os.name == "posix":
+        monkeypatch.setattr("fcntl.flock", unsupported)
+    answer(Session(X, COMB, START, autosave=tmp_path / "s.json"), 1)
+    assert len(Session.read_labels(tmp_path / "s.json")) == 3
 
 
-def test_an_export_cannot_replace_the_saved_session(path):
-    with pytest.raises(ValueError, match="holds the saved session"):
-        Session(X, COMB, autosave=path).export(path)
+def test_a_session_waits_for_another_that_is_writing(path, monkeypatch):
+    monkeypatch.setattr("alteach.session.file.PATIENCE", 0.05)
+    session, failures = Session(X, COMB, autosave=path), ThreadPoolExecutor(1)
+    with failures, SoftFileLock(path.with_name(".s.json.lock")):
+        error = failures.submit(answer, session, 1).exception()
+    assert "Another session has been writing" in str(error)
+    assert len(answer(session, 1)) == 7
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    session = Session(X, COMB, START, autosave="~/s.json")
+    session.export("~/out.csv")
+    assert Session.read_labels("~/s.json") == Session.load("~/s.json", X, COMB).labels
+    assert {p.name for p in tmp_path.iterdir()} == {"s.json", "out.csv"}

@@ -1,12 +1,17 @@
 """Ask, tell, skip and undo. What depends on the strategy is in tests/test_contract.py."""
 
+import pickle
+
 import numpy as np
 import pytest
 
 from alteach import Learner, Session
 from alteach.core import Choice, Strategy
 from alteach.models import KernelSVM
-from alteach.strategies import BoundaryVariance, Simple
+from alteach.session import loop
+from alteach.session.job import Job
+from alteach.session.progress import Progress
+from alteach.strategies import BoundaryVariance, Comb, Simple
 
 X = np.linspace(-1, 1, 10)[:, None]
 START = {0: "low", 9: "high"}
@@ -154,3 +159,28 @@ def test_predictions_need_a_label():
 def test_a_wrong_start_says_what_to_pass(build, message):
     with pytest.raises((TypeError, ValueError), match=message):
         build()
+
+
+@pytest.mark.parametrize(("first", "kind"), [(0, int), (0.0, float)])
+def test_later_labels_take_the_kind_of_the_first(first, kind):
+    session = make(labels={0: first})
+    session.tell([2, 3], [1.0, 2])
+    assert [type(label) for label in session.labels.values()] == [kind] * 3
+
+
+def test_the_steps_change_nothing_that_they_are_given():
+    job = Job(X, Learner(KernelSVM(), Comb()))
+    start = Progress(Comb()).with_labels(np.array([0, 9]), np.array(["low", "high"]))
+    asked = loop.ask(job, start)
+    row = np.array(asked.pending)
+    one, other = (loop.tell(job, asked, row, np.array([y])) for y in ("low", "high"))
+    assert (start.pending, len(asked.rows), asked.strategy.last_reward) == ((), 2, None)
+    assert (one.y[-1], other.y[-1]) == ("low", "high")
+    again = loop.tell(job, loop.ask(job, start), row, np.array(["low"]))
+    assert again.strategy.memory == one.strategy.memory != start.strategy.memory
+
+
+def test_a_session_can_be_pickled_in_the_middle_of_a_batch():
+    session = make(Comb())
+    session.tell(session.ask()[0], "low")
+    assert standing(pickle.loads(pickle.dumps(session))) == standing(session)

@@ -15,9 +15,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from alteach import Learner, Session
 from alteach.models import KernelSVM, Logistic, Ridge
+from alteach.plain.fisher import relief
 from alteach.strategies import TED, Disc, Fisher, LogisticBound, Quire, Simple, SvmBmal
 from alteach.strategies.disc import Outlook
-from alteach.strategies.weighted_logistic import fit_weighted
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -76,10 +76,13 @@ def peer_logistic(mu, **settings):
 
 
 def test_a_pipeline_prepares_the_validation_set_and_lends_its_regulariser():
+    raw, targets = 5 * X + 3, 5 * X[:4] - 1
     model = make_pipeline(StandardScaler(), peer_logistic(4))
-    state = start(Simple(), model=model, pool=5 * X + 3).state
-    explicit = LogisticBound(mu=4, validation=5 * X[U] + 3)
-    assert explicit.score(state) == pytest.approx(LogisticBound().score(state))
+    piped = LogisticBound(validation=targets).score(start(Simple(), 1, model, raw).state)
+    scaler = StandardScaler().fit(raw[L])
+    bare = start(Simple(), 1, peer_logistic(4), scaler.transform(raw)).state
+    by_hand = LogisticBound(mu=4, validation=scaler.transform(targets)).score(bare)
+    assert piped == pytest.approx(by_hand)
 
 
 def test_ted_deflates_the_kernel_matrix_whatever_the_batch_size():
@@ -120,17 +123,18 @@ def test_a_quire_batch_believes_its_own_predictions():
     assert start(Quire(), 5, Ridge()).ask().tolist() == rows[6:]
 
 
-def test_fisher_greedily_minimises_its_stand_in():
-    unit, D = X1 / np.linalg.norm(X1, axis=1, keepdims=True), slopes(X)
+def test_fishers_relief_by_hand():
+    # The sum starts at 1/1 + 2/1. Row 0 leaves 2/(1 + 3), and row 1 leaves 1/(1 + 1).
+    offers = np.array([[5.0, 3.0], [1.0, 7.0]])
+    assert relief(np.array([1.0, 2.0]), np.ones(2), offers).tolist() == [2.5, 2.5]
+    assert relief(np.array([1.0, 4.0]), np.ones(2), offers).tolist() == [4, 4.5]
 
-    def stand_in(rows):
-        left = [j for j in U if j not in rows]
-        return sum(D[j] / (1e-4 + D[rows] @ (unit[rows] @ unit[j]) ** 2) for j in left)
 
-    rows = []
-    for _ in range(6):
-        rows.append(min(set(U) - set(rows), key=lambda i: stand_in([*rows, i])))
-    assert start(Fisher(), 6).ask().tolist() == rows
+def test_fisher_covers_each_direction_once_and_the_crowded_ones_first():
+    directions = np.repeat([0, 1, 2], [2, 5, 3])
+    pool = np.vstack([[[0, 0, 0, 1], [0, 0, 0, -1]], np.eye(4)[directions]])
+    learner = Learner(Logistic(intercept=False), Fisher(), 3)
+    assert directions[Session(pool, learner, {0: 1, 1: 0}).ask() - 2].tolist() == [1, 2, 0]
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -154,9 +158,8 @@ def test_the_weighted_fit_matches_scikit_learn(d):
     rows, counts = rng.normal(size=(20, d)), rng.random((20, 2))
     peer = peer_logistic(0.5, fit_intercept=False, solver="newton-cg", tol=1e-10)
     peer.fit(np.repeat(rows, 2, axis=0), [-1, 1] * 20, sample_weight=counts.ravel())
-    assert fit_weighted(rows, counts, 0.5, np.zeros(d)) == pytest.approx(
-        peer.coef_[0], abs=1e-6
-    )
+    fitted = Outlook(rows, counts[:5], 0.5, 1).value(counts[5:], np.zeros(d))[1]
+    assert fitted == pytest.approx(peer.coef_[0], abs=1e-6)
 
 
 def test_discs_gradient_by_finite_differences():

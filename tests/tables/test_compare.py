@@ -1,6 +1,10 @@
 """`alteach compare`, and the same from Python."""
 
+import io
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +15,7 @@ from sklearn.datasets import dump_svmlight_file, make_blobs
 from alteach import compare_table
 from alteach.cli import main
 from alteach.datasets import read_table
+from alteach.evaluation import Estimate
 from alteach.strategies import LogisticBound, Simple
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -137,3 +142,66 @@ def test_too_few_labels_and_binary_methods_are_refused():
         compare_table(read_table(blobs(rows=12), "kind"))
     with pytest.raises(ValueError, match="Logistic Bound handles two classes"):
         compare_table(read_table(blobs(3), "kind"), [LogisticBound()])
+
+
+def test_a_folder_is_not_a_table(command, tmp_path):
+    assert "is a folder" in command(tmp_path, "--label", "1")[2]
+
+
+@pytest.fixture
+def table(tmp_path):
+    blobs().replace("k0", "żółć").to_csv(tmp_path / "t.csv", index=False)
+    return tmp_path / "t.csv", "--label", "kind", "--strategies", "simple"
+
+
+def denied(*_, **__):
+    raise PermissionError(13, "Permission denied", "some-draft")
+
+
+def test_an_unwritable_folder_is_refused_before_the_run(command, table, monkeypatch):
+    monkeypatch.setattr("tempfile.TemporaryFile", denied)
+    status, out, err = command(*table)
+    assert (status, "Deficiency" in out) == (1, False)
+    assert re.search(r"Nothing can be written in .*out \(Permission denied\)", err)
+
+
+def test_curves_that_excel_holds_open_are_written_beside(command, table, monkeypatch):
+    assert command(*table)[0] == 0
+    replace = Path.replace
+    monkeypatch.setattr(
+        Path,
+        "replace",
+        lambda a, b: denied() if b.name == "t-curves.csv" else replace(a, b),
+    )
+    assert command(*table)[0] == 0
+    first, second = (table[0].parent / "out" / f"t-curves{n}.csv" for n in ("", "-2"))
+    assert second.read_bytes() == first.read_bytes()
+
+
+def test_a_tilde_and_an_output_that_lacks_a_letter(table, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(table[0].parent))
+    monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["compare", "~/t.csv", *table[1:], "--out", "~/res", *OPTIONS]) == 0
+    assert (table[0].parent / "res" / "t-curves.csv").exists()
+    stream.seek(0)
+    assert r"\u017c" in stream.read()
+
+
+def test_ctrl_c_while_the_libraries_load_is_quiet():
+    code = """
+import sys
+class Interrupt:
+    def find_spec(self, name, *_):
+        if name == "numpy":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupt())
+from alteach.cli import main
+sys.exit(main(["--version"]))
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (result.returncode, result.stderr) == (130, b"")
+
+
+def test_an_error_that_cannot_be_known_is_not_called_infinite():
+    assert format(Estimate(0.5, np.inf)) == "0.50 ± ?"

@@ -11,7 +11,7 @@ import pytest
 from scipy import sparse
 
 from alteach.datasets import read_table
-from alteach.datasets.tables import sources
+from alteach.tables import sources
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -146,8 +146,6 @@ def test_a_data_frame_keeps_its_positions():
 
 
 NEEDS_AN_OPTION = [
-    (text(grid(), "\t").encode("utf-16"), "--encoding.*utf-16", {"encoding": "utf-16"}),
-    (text(grid(), ";").encode("cp1252"), "--encoding.*cp1252", {"encoding": "cp1252"}),
     (
         edited(5, "score", "tbd"),
         "row 6 of 'score' has 'tbd'.*--missing",
@@ -276,3 +274,86 @@ def test_a_table_past_a_limit_is_refused(read, monkeypatch, limit, form):
     monkeypatch.setattr(sources, limit, 5)
     with pytest.raises(ValueError, match=r"the limit is .*sample"):
         read(SAME_TABLE[form])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf_16"])
+def test_another_encoding_is_read_and_reported(read, encoding):
+    content = text(grid(), ";").encode(encoding)
+    assert_clean(table := read(content))
+    assert encoding in table.notes[0]
+    with pytest.raises(ValueError, match=r"not utf-8 text.*--encoding"):
+        read(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize("word", ["é", "Łódź", "東京", "¿€?", "👍", "Ünïcödé" * 5])
+def test_utf_8_is_never_taken_for_another_encoding(read, word):
+    assert read(f"x,y\n1.5,{word}\n2.5,b\n", "y").labels[0] == word
+
+
+def test_text_is_kept_if_there_is_nothing_else(read):
+    rows = [
+        ["note", "thème"],
+        *([f"le café n° {i} est prêt", "ab"[i % 2]] for i in range(N)),
+    ]
+    table = read(text(rows, ";").encode("cp1252"), "thème")
+    assert (table.text, table.X["note"][1]) == (["note"], "le café n° 1 est prêt")
+
+
+def test_none_among_numbers_is_a_class_unless_it_is_called_missing(read):
+    content = "x,harm\n0.5,none\n0.7,1\n0.1,2\n0.2,None\n"
+    assert len(set(read(content, "harm").labels.values())) == 3
+    assert read(content, "harm", missing="none").labels == {1: 1, 2: 2}
+
+
+def test_no_word_is_taken_for_a_gap_in_silence(read):
+    notes = " ".join(read("x,y\n0.5,unknown\nnone,1\n0.1,2\n0.3,1\n", "y").notes)
+    assert "In y, 'unknown' counts as no label" in notes
+    assert "In x, 'none' counts as a missing number" in notes
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1.5, 'fin é', '2021-01-03', yes\n0, clay, '2021-02-01', no",
+        "{0 1.5, 1 'fin é', 2 '2021-01-03'}\n{2 '2021-02-01', 3 no}",
+    ],
+    ids=["spaces", "sparse"],
+)
+def test_arff_as_weka_allows_it(read, rows):
+    head = (
+        "@RELATION r\n@attribute 'a size' REAL\n@attribute soil {clay, 'fin é'}\n"
+        "@attribute day date 'yyyy-MM-dd'\n@attribute class {yes,no}\n@data\n"
+    )
+    table = read(head + rows, "class", "t.arff")
+    assert table.X.to_numpy().tolist() == [[1.5, "fin é"], [0, "clay"]]
+    assert (table.labels, table.left_out) == (
+        {0: "yes", 1: "no"},
+        {"day": "dates or times"},
+    )
+
+
+def test_a_data_frames_dtypes_are_trusted():
+    even = np.arange(60) % 2 == 0
+    frame = pd.DataFrame(
+        {
+            "id": range(60),
+            "dose": range(60),
+            "smokes": ~even,
+            "ward": pd.Categorical(np.where(even, 1, 2)),
+            "zip": np.where(even, "0123", "4567"),
+            "wait": pd.to_timedelta(np.arange(60) % 3, "D"),
+            "cured": even,
+        }
+    )
+    table = read_table(frame, "cured")
+    assert (table.numeric, table.categorical) == (["dose"], ["smokes", "ward", "zip"])
+    assert table.X.iloc[0].tolist() == [0, False, 1, "0123"]
+    assert [type(label) for label in table.labels.values()] == [bool] * 60
+    assert read_table(frame, "zip").labels[0] == "0123"
+    with pytest.raises(ValueError, match="Give label= a position"):
+        read_table(frame, "healed")
+
+
+@pytest.mark.parametrize("word", ["é", "£", "niño", "São Paulo", "größe"])
+def test_a_single_accent_from_excel_is_read_rightly(read, word):
+    assert read(f"x,y\n1.5,{word}\n2.5,b\n".encode("cp1252"), "y").labels[0] == word

@@ -4,7 +4,7 @@ import json
 from html import escape
 from importlib.resources import files
 
-from alteach.core.checks import check_count
+from alteach.checks import check_count
 from alteach.plots.style import CLASSES
 from alteach.widgets.playground.race import PROBLEMS, race
 

@@ -1,0 +1,49 @@
+"""The protocol of Baram, El-Yaniv and Luz (2004): section 8, Appendix A and footnote 29."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from alteach import datasets
+from alteach.arrays import Floats, Labels
+from alteach.core.pool import Pool
+from alteach.criteria import held_out_accuracy
+from alteach.evaluation import Fold, Folds
+from alteach.models import KernelSVM
+from alteach.models.adapter import trainer_for
+
+__book__ = ["WIDTHS"]
+
+WIDTHS = (0.01, 0.05, 0.1, 0.5, 1.0, 5.0)
+
+
+def baram_folds(name: str, count: int) -> Folds:
+    """Seeded splits of the paper's sizes, scaled to [−1, 1].
+
+    Half of each training fold is the pool, and the other half tunes the kernel. XOR's 250
+    training rows are all pool, as in the paper's Figure 2, so 250 more are drawn to tune on.
+    """
+    data = datasets.load(name)
+    if data.name != "xor":
+        half = data.training_size // 2
+        return Folds(data.X, data.y, count, pool_size=half, tune_size=half)
+    size, more = data.training_size, datasets.load(name, seed=1)
+    data = replace(data, X=np.r_[data.X, more.X[:size]], y=np.r_[data.y, more.y[:size]])
+    return Folds(data.X, data.y, count, pool_size=size, tune_size=size)
+
+
+def tuned_svm(fold: Fold) -> KernelSVM:
+    """The SVM whose kernel width wins 10-fold cross-validation on the fold's tuning rows.
+
+    A tie goes to the smallest gamma.
+    """
+    if fold.y_tune is None or len(fold.y_tune) < 10:
+        raise ValueError("Tuning needs 10 rows or more. Make the folds with a tune_size.")
+    models = [KernelSVM(gamma) for gamma in WIDTHS]
+    return max(models, key=lambda model: _cross_validated(model, fold.X_tune, fold.y_tune))
+
+
+def _cross_validated(model: KernelSVM, X: Floats, y: Labels) -> float:
+    rows = np.arange(len(y))  # already shuffled
+    part_of = np.repeat(np.arange(10), [len(part) for part in np.array_split(rows, 10)])
+    return held_out_accuracy(trainer_for(model, Pool(X), seed=0).fit(rows, y), part_of)

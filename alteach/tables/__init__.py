@@ -1,0 +1,1 @@
+"""Users' own tables: reading them as people save them, and comparing strategies on them."""

@@ -1,0 +1,101 @@
+"""The export: every label comes out, it joins exactly, and nothing in it runs."""
+
+import csv
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.pipeline import make_pipeline
+
+from alteach import Learner, Session
+from alteach.models import KernelSVM, Logistic
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+SVM = Learner(KernelSVM())
+X = np.array([[0], [0.1], [5], [5.1]])
+AWKWARD = ["@anna", "-A7", "=1+1", "007"]
+
+
+def test_csv_runs_no_formula_and_says_what_it_changed(tmp_path):
+    frame = pd.DataFrame(X, ["@a", "-1", "+b", "c,\n<é>"])
+    with pytest.warns(UserWarning, match=r"apostrophe.*'@a'.*xlsx"):
+        Session(frame, SVM, {0: "=1+1", 3: "-"}).export(tmp_path / "out.csv")
+    content = (tmp_path / "out.csv").read_bytes().decode()
+    assert content[0] == "\ufeff"  # or Excel would garble the é
+    assert list(csv.reader(content[1:].splitlines(keepends=True))) == [
+        ["row", "index", "label", "predicted"],
+        ["0", "'@a", "'=1+1", "'=1+1"],
+        ["1", "-1", "", "'=1+1"],
+        ["2", "'+b", "", "-"],
+        ["3", "c,\n<é>", "-", "-"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.Index(AWKWARD, name="user"),
+        pd.Index([7, 3, 0, -1], name="number"),
+        pd.date_range("2021-01-01", periods=4, name="day"),
+        pd.MultiIndex.from_arrays([AWKWARD, [1, 1, 2, 2]], names=["user", "visit"]),
+    ],
+    ids=lambda index: " ".join(index.names),
+)
+def test_xlsx_joins_exactly_and_holds_no_formula(tmp_path, index):
+    path = tmp_path / "out.xlsx"
+    Session(pd.DataFrame(X, index), SVM, {0: "+ve", 3: "-ve"}).export(path)
+    exported = pd.read_excel(path, dtype={"user": str}).set_index(list(index.names))
+    assert exported.loc[index, "predicted"].tolist() == ["+ve", "+ve", "-ve", "-ve"]
+    sheet = openpyxl.load_workbook(path).active
+    assert "f" not in {cell.data_type for row in sheet for cell in row}
+
+
+def test_xlsx_keeps_what_a_sheet_would_round_or_refuse(tmp_path):
+    frame = pd.DataFrame(X, [2**62 + 1, "a\x07b", None, 1.5])
+    Session(frame, SVM).export(tmp_path / "out.xlsx")
+    column = openpyxl.load_workbook(tmp_path / "out.xlsx").active["B"]
+    assert [cell.value for cell in column] == [
+        "index",
+        str(2**62 + 1),
+        "a_x0007_b",
+        None,
+        1.5,
+    ]
+
+
+def test_csv_keeps_the_names_of_an_index_after_its_usual_columns(tmp_path):
+    index = pd.MultiIndex.from_arrays(
+        [list("aabb"), [1, 2, 1, 2]], names=["label", "visit"]
+    )
+    Session(pd.DataFrame(X, index), SVM, {0: "x"}).export(tmp_path / "out.csv")
+    exported = pd.read_csv(tmp_path / "out.csv")
+    assert list(exported) == ["row", "index", "label", "predicted", "label_", "visit"]
+    assert list(zip(exported["label_"], exported["visit"], strict=True)) == list(index)
+
+
+@pytest.mark.parametrize("name", ["s.json", "s.xlsx"])
+def test_no_saved_session_is_written_over(tmp_path, name):
+    Session(X, SVM, {0: "a"}, autosave=tmp_path / name)
+    with pytest.raises(ValueError, match="holds the saved session"):
+        Session(X, SVM).export(tmp_path / name)
+    assert Session.read_labels(tmp_path / name) == {0: "a"}
+
+
+@pytest.mark.parametrize(
+    ("X", "model", "count"),
+    [
+        (["aa", "bb", None], make_pipeline(CountVectorizer(), Logistic()), 2),
+        (np.arange(10_002.0)[:, None], KernelSVM("scale"), 10_001),
+    ],
+    ids=["an empty cell", "too many labels"],
+)
+def test_the_labels_come_out_when_the_model_fails(tmp_path, X, model, count):
+    session = Session(X, Learner(model), {row: row % 2 for row in range(count)})
+    with pytest.warns(UserWarning, match="without predictions"):
+        session.export(tmp_path / "out.csv")
+    exported = pd.read_csv(tmp_path / "out.csv")
+    assert exported["label"].dropna().to_dict() == session.labels
+    assert exported["predicted"].isna().all()
