@@ -9,6 +9,8 @@ exclude_patterns: [".*", "**/.*", _build, build, dist, alteach, benchmarks, docs
 execute:
   # A cache would hide a change in the package that breaks a chapter.
   execute_notebooks: force
+  # Chapter 16 keeps files beside itself. The build must neither leave nor find any.
+  run_in_temp: true
   timeout: 600
   stderr_output: warn
 

@@ -64,6 +64,9 @@ def as_rows(rows: Any, pool_size: int) -> Rows:
 
 def as_labels(labels: Any, known: Labels | None = None) -> Labels:
     """Read one label, or several, all of the same kind as those already `known`."""
+    is_plain = type(labels) is np.ndarray and labels.ndim == 1 and labels.dtype == np.int64
+    if is_plain and (known is None or known.dtype == np.int64):
+        return labels.copy()
     values = _flat_list(labels, "labels")
     kinds = {_kind(value): value for value in values}
     models = known[:1].tolist() if known is not None and len(known) else values

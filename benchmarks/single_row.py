@@ -14,7 +14,7 @@ from alteach.arrays import Floats, Labels, Rows
 from alteach.core import Strategy
 from alteach.models import KernelSVM
 from alteach.strategies import KFF, BoundaryVariance, SelfConf, Simple
-from benchmarks.timing import at_most, peak_megabytes, report, seconds
+from benchmarks.timing import at_most, peak_megabytes, report, seconds, side_by_side
 
 
 class SigmoidSVC(SVC):
@@ -61,7 +61,7 @@ def beside_the_peer() -> None:
         X_eval=wide[20:],
     )
     races = [
-        ("SIMPLE, 100 queries", flat, y_flat, Simple(), margin, 2, 100, 20),
+        ("SIMPLE, 100 queries", flat, y_flat, Simple(), margin, 2, 100, 40),
         ("SELF-CONF, 100 candidates", wide, y_wide, SelfConf(), look_ahead, 20, 1, 100),
         (
             "KFF, 100 queries",
@@ -75,9 +75,11 @@ def beside_the_peer() -> None:
         ),
     ]
     for work, X, y, strategy, query, known, queries, target in races:
-        our_time = seconds(partial(ours, X, y, strategy, known, queries), repeats=9)
-        their_time = seconds(partial(theirs, y, query, known, queries), repeats=3)
-        report(f"{work}, pool {X.shape}", our_time, their_time, target)
+        times = side_by_side(
+            partial(ours, X, y, strategy, known, queries),
+            partial(theirs, y, query, known, queries),
+        )
+        report(f"{work}, pool {X.shape}", *times, target)
 
 
 def long_pools() -> None:

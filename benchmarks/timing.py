@@ -18,6 +18,15 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
+def side_by_side(
+    ours: Callable[[], object], peer: Callable[[], object]
+) -> tuple[float, float]:
+    """`seconds` of both, taken in turns so that a busy spell slows them alike."""
+    turns = [(seconds(ours, repeats=10), seconds(peer, repeats=1)) for _ in range(5)]
+    our_times, peer_times = zip(*turns, strict=True)
+    return min(our_times), min(peer_times)
+
+
 def peak_megabytes(work: Callable[[], object]) -> float:
     """The most memory that the work allocates at one time, NumPy's arrays included."""
     tracemalloc.start()

@@ -47,7 +47,7 @@ class Trainer(ABC):
 
     def fit(self, rows: Rows, y: Labels, start: Fit | None = None) -> Fit:
         """Learn from these rows. `start` may speed that up, and never changes it."""
-        classes = np.unique(y)
+        classes = np.array(sorted(set(y.tolist())), y.dtype)  # quicker than np.unique
         if len(classes) < 2:
             return Guess(self, rows, y, classes)
         return self.train(rows, y, classes, start)

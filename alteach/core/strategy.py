@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -190,7 +191,7 @@ def checked_scores(strategy: Strategy, state: State) -> Floats:
             f"{strategy.name} returned scores of shape {scores.shape}. It must return one "
             f"score for each row of state.unlabelled: the shape {state.unlabelled.shape}."
         )
-    if np.isnan(scores).all():
+    if math.isnan(scores[0]) and np.isnan(scores).all():
         raise ValueError(
             f"Every score from {strategy.name} is NaN, which means not scored. "
             "It must give a number to at least one row."
@@ -204,7 +205,7 @@ def checked_choice(strategy: Strategy, state: State) -> Choice:
     rows = np.asarray(choice.rows)
     if rows.shape == (state.batch_size,) and rows.dtype.kind in "iu":
         found = state.unlabelled.take(state.unlabelled.searchsorted(rows), mode="clip")
-        if (found == rows).all() and len(set(rows.tolist())) == len(rows):
+        if found.tolist() == rows.tolist() and len(set(rows.tolist())) == len(rows):
             return Choice(found, choice.scores, choice.notes, choice.memo)
     raise ValueError(
         f"{strategy.name} chose the rows {rows.tolist()}. It must choose "
@@ -238,9 +239,9 @@ def choose_greedily(
 
 def best(scores: Floats, count: int, state: State) -> Rows:
     """The positions of the `count` highest scores. Ties fall at random; NaN comes last."""
-    top = np.fmax.reduce(scores)
-    if count == 1 and np.isfinite(top):
-        tied = np.flatnonzero(scores >= top - TIE * abs(top))
+    top = float(np.fmax.reduce(scores))
+    if count == 1 and math.isfinite(top):
+        tied = (scores >= top - TIE * abs(top)).nonzero()[0]
         return tied if len(tied) == 1 else tied[[state.rng.integers(len(tied))]]
     order = np.argsort(-scores, kind="stable")
     ranked = scores[order]

@@ -20,8 +20,9 @@ def signs_of(y: Labels, classes: Labels) -> Floats:
 
     Two classes need one machine. More need one a class, against all the rest.
     """
-    positives = classes[1:] if len(classes) == 2 else classes
-    return np.where(y == positives[:, None], 1.0, -1.0)
+    if len(classes) == 2:
+        return np.where(y == classes[1], 1.0, -1.0)[None]
+    return np.where(y == classes[:, None], 1.0, -1.0)
 
 
 def as_decision(outputs: Floats) -> Floats:

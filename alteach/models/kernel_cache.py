@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alteach.arrays import Floats, Matrix, Rows, blocks
+from alteach.arrays import BLOCK_CELLS, Floats, Matrix, Rows, blocks
 from alteach.core.space import Space
 
 # Kernel rows past this budget are computed again each time they are needed.
@@ -56,7 +56,8 @@ class KernelCache:
         """Where the rows are kept: a slice, if they only ever came in this order."""
         shared = min(len(rows), len(self._rows))
         if rows[:shared].tobytes() == self._rows[:shared].tobytes():
-            self._add(rows[shared:])
+            if shared < len(rows):
+                self._add(rows[shared:])
             return slice(len(rows))
         # Trying out many rows in turn must not grow into a pool × pool matrix.
         if len(self._rows) > 2 * len(rows) + 256 and self._slot_of[rows].min() < 0:
@@ -65,8 +66,6 @@ class KernelCache:
         return self._slot_of[rows]
 
     def _add(self, new: Rows) -> None:
-        if len(new) == 0:
-            return
         self._reserve(len(self._rows) + len(new))
         features = self._space.features
         for block in blocks(len(new), self._pool_size):
@@ -87,7 +86,10 @@ class KernelCache:
         if needed <= len(self._gram):
             return
         used = len(self._rows)
-        room = max(needed, min(self._pool_size, max(used * 3 // 2, needed * 21 // 20, 32)))
+        least = min(128, max(32, BLOCK_CELLS // self._pool_size))  # each move costs a copy
+        room = max(
+            needed, min(self._pool_size, max(used * 3 // 2, needed * 21 // 20, least))
+        )
         gram = np.zeros((room, room))
         gram[:used, :used] = self._gram[:used, :used]
         if len(self._to_pool) < self._most_cached:

@@ -115,8 +115,8 @@ class SvmTrainer(Trainer):
         if len(self._latest) != len(signs):
             self._latest = np.zeros((len(signs), len(self.pool)))
         K, coef = self.cache.gram(rows), self._latest.take(rows, axis=1)
-        for c, y, solver in zip(coef, signs, self._solvers(rows, len(signs)), strict=True):
-            c[:] = solve_dual(K, y, self.estimator.correction, c, solver)
+        for at, solver in enumerate(self._solvers(rows, len(signs))):
+            coef[at] = solve_dual(K, signs[at], self.estimator.correction, coef[at], solver)
         self._latest.fill(0)
         self._latest[:, rows] = coef
         return coef

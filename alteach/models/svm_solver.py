@@ -19,8 +19,8 @@ SLACK = 1e-12
 
 
 def corrected_cholesky(K: Floats, correction: float, rows: Rows) -> Floats:
-    """The lower Cholesky factor of K + correction·I on some rows."""
-    block = K.take(rows, axis=0).take(rows, axis=1)
+    """The lower Cholesky factor of K + correction·I on some rows, in rising order."""
+    block = K.copy() if len(rows) == len(K) else K.take(rows, axis=0).take(rows, axis=1)
     block.ravel()[:: len(rows) + 1] += correction
     # LAPACK directly: SciPy's wrappers cost more than the work on small matrices.
     factor, failed = lapack.dpotrf(block.T, lower=1, overwrite_a=1, clean=0)

@@ -7,6 +7,8 @@ from typing import Any
 import matplotlib as mpl
 from cycler import cycler
 
+__book__ = ["CLASSES"]
+
 # From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
 _STRATEGIES = {
     "Random": ("#666666", "x"),

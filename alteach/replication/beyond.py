@@ -25,6 +25,20 @@ from alteach.strategies import (
     TakeTurns,
 )
 
+__book__ = [
+    "DESIGN",
+    "EXPERTS",
+    "HELD_OUT",
+    "PLAINER",
+    "SETS",
+    "ablation_table",
+    "average",
+    "default_table",
+    "deficiency",
+    "difference",
+    "unbuffered",
+]
+
 # Fixed before any experiment. Sort the 14 sets of Baram et al. by pool size, ties by name,
 # and deal them out in turn, the first to the design half.
 DESIGN = ("thyroid", "heart", "banana", "twonorm", "diabetis", "flare_solar", "splice")

@@ -28,6 +28,7 @@ class Job:
         self.pool, self.learner, self.seed = Pool(X), learner, seed
         learner.strategy.check_pool(self.pool)
         self.trainer = trainer_for(learner.model, self.pool, seed)
+        self._every_row = np.ones(len(self.pool), dtype=bool)
         self._fits: dict[tuple[bytes, bytes, str], Fit] = {}  # the latest last
 
     def state(self, now: Progress) -> State:
@@ -40,7 +41,7 @@ class Job:
 
     def unlabelled(self, labelled: Rows, skipped: Rows) -> Rows:
         """The rows that may still be asked."""
-        free = np.ones(len(self.pool), dtype=bool)
+        free = self._every_row.copy()
         free[labelled] = free[skipped] = False
         return frozen(free.nonzero()[0])
 

@@ -1,7 +1,5 @@
 """The loop of active learning. Each step takes a `Progress` and returns the next."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from alteach.arrays import Labels, Rows
@@ -24,7 +22,7 @@ def ask(job: Job, now: Progress) -> Progress:
     own = own_choice(now.strategy, state)  # None while it lacks the model that it needs
     choice = own or checked_choice(Random(), state)
     rows = tuple(choice.rows.tolist())
-    return replace(now, pending=rows, choice=choice, memo=choice.memo, teaches=bool(own))
+    return now.but(pending=rows, choice=choice, memo=choice.memo, teaches=bool(own))
 
 
 def tell(job: Job, now: Progress, rows: Rows, labels: Labels) -> Progress:
@@ -37,5 +35,5 @@ def tell(job: Job, now: Progress, rows: Rows, labels: Labels) -> Progress:
 
 def skip(job: Job, now: Progress, rows: Rows) -> Progress:
     """Put rows aside for good."""
-    then = replace(now, skipped=np.concatenate([now.skipped, rows]))
+    then = now.but(skipped=np.concatenate([now.skipped, rows]))
     return then.dealt_with(rows, held=held_back(job, now, then))

@@ -1,6 +1,5 @@
 """Where a session stands, as a value that never changes."""
 
-from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,18 +10,16 @@ from alteach.core import Choice, Strategy
 __book__ = ["Progress"]
 
 
-def _no_rows() -> Rows:
-    return frozen(np.empty(0, np.intp))
+_NONE: Rows = frozen(np.empty(0, np.intp))
 
 
-@dataclass(frozen=True, eq=False)
-class Progress:
+class Progress(NamedTuple):
     """All that a session knows, at one moment."""
 
     strategy: Strategy  # with all that it has learned
-    rows: Rows = field(default_factory=_no_rows)  # the labelled rows, oldest first
-    y: Labels = field(default_factory=_no_rows)  # their labels
-    skipped: Rows = field(default_factory=_no_rows)
+    rows: Rows = _NONE  # the labelled rows, oldest first
+    y: Labels = _NONE  # their labels
+    skipped: Rows = _NONE
     held: int = 0  # how many of the newest labels the buffer holds back from the model
     round: int = 0  # how many batches are closed
     pending: tuple[int, ...] = ()  # the rows asked and not yet answered
@@ -30,11 +27,15 @@ class Progress:
     teaches: bool = False  # whether the strategy chose them, and may learn from them
     choice: Choice | None = None  # the scores behind them, until the first answer
 
+    def but(self, **changes: Any) -> Self:
+        """A new record, which differs from this one in these fields."""
+        return self._replace(**changes)
+
     def with_labels(self, rows: Rows, y: Labels) -> Self:
         """With these labels on record too."""
         rows = np.concatenate([self.rows, rows])
         y = np.concatenate([self.y, y]) if len(self.y) else y
-        return replace(self, rows=frozen(rows), y=frozen(y))
+        return self._replace(rows=frozen(rows), y=frozen(y))
 
     def dealt_with(self, rows: Rows, **changes: Any) -> Self:
         """With these rows off the batch, which closes if they are all of it or none."""
@@ -43,7 +44,7 @@ class Progress:
         if self.pending and len(left) in (0, len(self.pending)):
             changes |= {"round": self.round + 1, "memo": None, "teaches": False}
             left = ()
-        return replace(self, pending=left, choice=None, **changes)
+        return self._replace(pending=left, choice=None, **changes)
 
 
 class Moment(NamedTuple):

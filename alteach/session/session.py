@@ -1,7 +1,6 @@
 """A session: one learner working through one pool."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -87,7 +86,7 @@ class Session:
 
     def flush(self) -> None:
         """Hand the model the labels that the buffer holds back."""
-        self._move_to(replace(self._now, held=0), self._past)
+        self._move_to(self._now.but(held=0), self._past)
 
     def undo(self) -> None:
         """Take back the last `tell` or `skip`."""

@@ -14,8 +14,6 @@ from alteach.plain.disc import doubts, optimism
 from alteach.plain.logistic import log_likelihoods, slope
 from alteach.strategies.regulariser import check_mu, regulariser
 
-__book__ = ["Outlook"]
-
 _STEP_LENGTHS = 0.5 ** np.arange(8)
 _FEW_FEATURES = 100  # up to here, forming the Hessian beats conjugate gradients
 

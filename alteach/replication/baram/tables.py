@@ -19,6 +19,15 @@ from alteach.replication.printed import beside, printed
 from alteach.replication.results import Results
 from alteach.strategies import KFF, Comb, Random, SelfConf, Simple
 
+__book__ = [
+    "FIGURE_5",
+    "data_table",
+    "deficiencies",
+    "deficiency_table",
+    "example_table",
+    "selection_table",
+]
+
 EXPERTS = {"SIMPLE": Simple(), "KFF": KFF(), "SELF-CONF": SelfConf()}
 FIGURE_5 = ("waveform", "xor", "image", "flare_solar")
 EXAMPLE_TABLES = {"ring": "table6", "satellites": "table7"}

@@ -70,7 +70,7 @@ class GuRun(Experiment):
                 self.mu or cross_validated(self.kind, fold.X[now.rows], now.y, rng)
             )
             accuracy.append(np.mean(job.model(now).predict_new(fold.X_test) == fold.y_test))
-            now = replace(now, strategy=job.learner.strategy)
+            now = now.but(strategy=job.learner.strategy)
             while len(now.rows) < min(count + self.batch_size, counts[-1]):
                 now = ask(job, now)
                 rows = np.array(now.pending)

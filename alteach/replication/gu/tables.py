@@ -24,6 +24,19 @@ from alteach.strategies import (
     SvmBmal,
 )
 
+__book__ = [
+    "AS_PRINTED",
+    "BATCH_SIZES",
+    "FIGURE_2_SETS",
+    "OURS",
+    "RIVALS",
+    "SETS",
+    "by_batch_size",
+    "gu_comparison",
+    "wins",
+    "wins_table",
+]
+
 SETS = TABLES + TEXTS
 RUNS = 20
 REGULARISERS = {"cv": None, "fixed": 0.1}

@@ -14,6 +14,8 @@ from alteach.strategies import KFF, Comb, Random, Simple
 
 _RARE = "Only one dot in ten is a square."
 # Each one's title, and what the reader is told. It must not give the layout away.
+__book__ = ["race"]
+
 PROBLEMS = {
     "xor": ("XOR", "Half of the dots are circles and half are squares."),
     "ring": ("Ring", _RARE),
