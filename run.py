@@ -25,7 +25,20 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = (3, 11)
 NOTEBOOKS = "notebooks"  # the reader's own copies
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+LOCK = "constraints.txt"
+LONGEST_INSIDE = 162  # characters in the longest path that the install makes
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    *(
+        os.path.join(os.environ[folder], "Google", "Chrome", "Application", "chrome.exe")
+        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+        if folder in os.environ
+    ),
+)
 
 
 class Outcome(NamedTuple):
@@ -48,21 +61,38 @@ def call(program: str, *arguments: str) -> bool:
             raise
 
 
-def prepare() -> None:
-    """Make sure that .venv holds a finished install of the present requirements."""
+def prepare(newest: bool = False) -> None:
+    """Make sure that .venv holds a finished install, by default of the locked versions."""
     stamp = VENV / "installed.sha256"
-    files = [(ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")]
+    files = [(ROOT / n).read_bytes() for n in ("requirements.txt", "pyproject.toml", LOCK)]
     wanted = hashlib.sha256(b"\0".join([os.fsencode(ROOT), *files])).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+    if not newest and stamp.exists() and stamp.read_text() == wanted:
         return
     # Written last, so that an interrupted install is taken up again.
     stamp.unlink(missing_ok=True)
+    check_path_length()
     if not has_pip() and not create_environment():
         sys.exit("Could not create .venv. On Debian or Ubuntu, install python3-venv.")
     print("Installing into .venv. The first time, this takes a few minutes.", flush=True)
-    if not call("python", "-m", "pip", "install", "--quiet", "-r", "requirements.txt"):
+    versions = ["--upgrade", "--upgrade-strategy=eager"] if newest else ["-c", LOCK]
+    install = ["-m", "pip", "install", "--quiet", "-r", "requirements.txt", *versions]
+    if not call("python", *install):
         sys.exit("The install failed; see above. Run the same command to try again.")
-    stamp.write_text(wanted)
+    stamp.write_text("newest" if newest else wanted)
+
+
+def check_path_length() -> None:
+    """Windows allows 260 characters in a path, unless long paths are turned on."""
+    probe = ROOT / ("x" * LONGEST_INSIDE)
+    try:
+        probe.touch()
+    except OSError as error:
+        sys.exit(
+            f"Cannot make a file with a long name in {ROOT} ({error.strerror}), as the install "
+            "must. Move the project to a short path that you can write to, such as "
+            "C:\\alteach, or turn on long paths in Windows."
+        )
+    probe.unlink()
 
 
 def has_pip() -> bool:
@@ -125,26 +155,37 @@ def pytest(*arguments: str) -> Outcome:
         return Outcome(True, sum(skip.get("type") != "pytest.xfail" for skip in skips))
 
 
-STAGES: dict[str, Callable[[], Outcome]] = {
+def run_notebooks() -> Outcome:
+    # On copies, since chapter 16 keeps a reader's labels beside itself.
+    with tempfile.TemporaryDirectory() as folder:
+        for notebook in ROOT.glob("book/*.ipynb"):
+            shutil.copy(notebook, folder)
+        # loadfile keeps a notebook's cells on one worker, in order.
+        return pytest("--dist=loadfile", "--nbval-lax", "--nbval-current-env", folder)
+
+
+CHECKS: dict[str, Callable[[], Outcome]] = {
     "ruff check": partial(check, "ruff", "check"),
     "ruff format": partial(check, "ruff", "format", "--check"),
     "mypy": partial(check, "mypy"),
     "import rules": partial(check, "lint-imports"),
+}
+QUICK_STAGES = CHECKS | {
+    "pytest": partial(pytest, "--dist=worksteal", "-m", "not browser and not slow"),
+}
+STAGES = CHECKS | {
     "pytest": partial(pytest, "--dist=worksteal", "-m", "not browser"),
-    # loadfile keeps a notebook's cells on one worker, in order.
-    "notebooks": partial(
-        pytest, "--dist=loadfile", "--nbval-lax", "--nbval-current-env", "book"
-    ),
+    "notebooks": run_notebooks,
     "book": lambda: Outcome(build_book()),
     # loadgroup keeps a page's tests on one worker, which opens the page once.
     "browser": partial(pytest, "--dist=loadgroup", "-m", "browser", "tests/book"),
 }
 
 
-def run_stages(allow_skips: bool) -> bool:
+def run_stages(stages: dict[str, Callable[[], Outcome]], allow_skips: bool) -> bool:
     """Run every stage, whatever became of those before it, and print a summary."""
     lines, all_passed = [], True
-    for name, stage in STAGES.items():
+    for name, stage in stages.items():
         print(f"\n== {name}", flush=True)
         started = time.monotonic()
         outcome = stage()
@@ -166,6 +207,14 @@ def main(argv: list[str] | None = None) -> int:
     commands.add_parser("book", help="build the book into _build/html")
     test = commands.add_parser("test", help="run every check and test")
     test.add_argument("--no-skips", action="store_true", help="fail if a test is skipped")
+    test.add_argument(
+        "--quick", action="store_true", help="leave out the book and the slow tests"
+    )
+    test.add_argument(
+        "--newest",
+        action="store_true",
+        help="use the newest libraries, not the locked ones",
+    )
     lab = commands.add_parser("lab", help="open your copies of the chapters in JupyterLab")
     lab.add_argument(
         "--solutions", action="store_true", help="open the originals, in book/"
@@ -178,13 +227,14 @@ def main(argv: list[str] | None = None) -> int:
 
     # Before the minutes of installing and building.
     chromium = find_chromium(options.chromium) if options.command == "pdf" else ""
-    prepare()
+    prepare(newest=options.command == "test" and options.newest)
     # The matrices are small, so more threads only slow the notebooks and the tests.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     if options.command == "book":
         succeeded = build_book()
     elif options.command == "test":
-        succeeded = run_stages(allow_skips=not options.no_skips)
+        stages = QUICK_STAGES if options.quick else STAGES
+        succeeded = run_stages(stages, allow_skips=not options.no_skips)
     elif options.command == "students":
         succeeded = write_students(options.folder)
     elif options.command == "pdf":

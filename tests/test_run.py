@@ -2,9 +2,12 @@
 
 import importlib.util
 import sys
+import tomllib
+from itertools import chain
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 
 @pytest.fixture
@@ -19,6 +22,7 @@ def run(tmp_path, monkeypatch):
     module.SCRIPTS = module.VENV / "bin"
     (tmp_path / "requirements.txt").write_text("numpy\n")
     (tmp_path / "pyproject.toml").write_text("")
+    (tmp_path / "constraints.txt").write_text("")
     # Registers the variable, so that run.py's change to it is undone.
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     return module
@@ -40,7 +44,7 @@ def test_an_old_python_gets_a_plain_message(run, monkeypatch):
             run.main(["book"])
 
 
-@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml"])
+@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml", "constraints.txt"])
 def test_installs_once_and_again_after_a_change(run, installs, name):
     run.prepare()
     run.prepare()
@@ -73,14 +77,14 @@ def test_a_failed_stage_fails_the_run_but_does_not_stop_it(run, installs, capsys
 def test_skips_are_reported_and_can_be_forbidden(run, capsys, options, status):
     (run.ROOT / "test_it.py").write_text("import pytest\ndef test_it(): pytest.skip()")
     run.SCRIPTS = Path(sys.executable).parent
-    run.prepare = lambda: None
+    run.prepare = lambda newest: None
     run.STAGES = {"pytest": lambda: run.pytest("-n", "0")}
     assert run.main(["test", *options]) == status
     assert "(1 skipped)" in capsys.readouterr().out
 
 
 def test_lab_opens_copies_unless_the_solutions_are_wanted(run, installs):
-    run.prepare = lambda: None
+    run.prepare = lambda newest: None
     assert run.main(["lab"]) == run.main(["lab", "--solutions"]) == 0
     assert installs == [
         ("python", "book/_tools/students.py", str(run.ROOT / "notebooks")),
@@ -103,6 +107,42 @@ def test_a_missing_browser_is_reported_before_any_work(run, installs):
 
 
 def test_no_pdf_is_printed_from_a_failed_build(run, installs):
-    run.prepare, run.build_book = lambda: None, lambda: False
+    run.prepare, run.build_book = lambda newest: None, lambda: False
     assert run.main(["pdf", "--chromium", sys.executable]) == 1
     assert installs == []
+
+
+def test_the_newest_versions_are_tried_once_and_the_locked_come_back(run, installs):
+    run.STAGES = {}
+    for options in ([], ["--newest"], [], []):
+        run.main(["test", *options])
+    assert ["constraints.txt" in command for command in installs] == [True, False, True]
+    assert "--upgrade" in installs[1]
+
+
+def test_the_quick_form_neither_builds_the_book_nor_runs_slow_tests(run, installs):
+    run.prepare = lambda newest: None
+    run.call = lambda *command: installs.append(command) is not None
+    run.main(["test", "--quick"])
+    programs = [command[0] for command in installs]
+    assert programs == ["ruff", "ruff", "mypy", "lint-imports", "pytest"]
+    assert installs[-1][-1] == "not browser and not slow"
+
+
+def test_a_path_too_long_for_the_install_is_refused_first(run, installs):
+    run.LONGEST_INSIDE = 5000
+    with pytest.raises(SystemExit, match="short path"):
+        run.prepare()
+    assert installs == []
+
+
+def test_every_requirement_is_locked():
+    root = Path(__file__).parents[1]
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = (root / "constraints.txt").read_text("utf-8").splitlines()
+    pins = [line.split(" ;")[0].split("==") for line in lines if not line.startswith("#")]
+    for text in chain(project["dependencies"], *project["optional-dependencies"].values()):
+        if (wanted := Requirement(text)).name != "alteach":
+            locked = [version for name, version in pins if name == wanted.name]
+            assert locked, text
+            assert all(version in wanted.specifier for version in locked), text

@@ -44,6 +44,7 @@ def output_of(*command, cwd):
     return result.stdout
 
 
+@pytest.mark.slow
 def test_the_wheel_is_complete_and_runs_a_session(tmp_path):
     # Built from a copy: setuptools would take stale files from the checkout's build/.
     source = tmp_path / "source"
@@ -59,12 +60,13 @@ def test_the_wheel_is_complete_and_runs_a_session(tmp_path):
 
     output_of(sys.executable, "-m", "venv", "fresh", cwd=tmp_path)
     python = tmp_path / "fresh" / ("Scripts" if os.name == "nt" else "bin") / "python"
-    output_of(python, "-m", "pip", "install", "--no-compile", wheel, cwd=tmp_path)
+    locked = ["-c", ROOT / "constraints.txt"]
+    output_of(python, "-m", "pip", "install", "--no-compile", *locked, wheel, cwd=tmp_path)
     # Always answering with the commoner class scores 0.55.
     assert float(output_of(python, "-c", SESSION, cwd=tmp_path)) > 0.7
 
 
 @pytest.mark.parametrize("library", ["matplotlib", "ipywidgets"])
 def test_importing_the_package_loads_no_display_library(library, tmp_path):
-    code = "import sys, alteach; print(*sys.modules)"
+    code = "import sys; from alteach import *; print(*sys.modules)"
     assert library not in output_of(sys.executable, "-c", code, cwd=tmp_path).split()

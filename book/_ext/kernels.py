@@ -1,6 +1,7 @@
 """Run the chapters side by side, each in a kernel with one thread."""
 
 import os
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,8 +23,8 @@ def _one_by_one(pages: Sequence[str], nproc: int, maxbatch: int = 0) -> list[lis
 
 def setup(app: Sphinx) -> dict[str, Any]:
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
-    # jupyter-book has no option for this.
-    app.parallel = min(os.cpu_count() or 1, 4)
+    # jupyter-book has no option for this. Sphinx forks, which on macOS can abort the build.
+    app.parallel = min(os.cpu_count() or 1, 4) if sys.platform == "linux" else 1
     # Neither takes part in reading, but they do not say so.
     for name in ("sphinx-mathjax-offline", "sphinx_multitoc_numbering"):
         app.setup_extension(name)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import secrets
 import shutil
 import subprocess
@@ -39,10 +40,10 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = runpy.run_path(str(BOOK.parent / "run.py"))["BROWSERS"]
     executable = next(filter(None, map(shutil.which, names)), None)
     if executable is None:
-        pytest.skip("Chromium is not on the PATH")
+        pytest.skip("Neither Chromium nor Chrome was found")
     return executable
 
 

@@ -13,6 +13,8 @@ from pypdf import PdfReader
 
 ROOT = Path(__file__).parents[2]
 
+pytestmark = pytest.mark.slow
+
 BROKEN_SLIDER = """
 from alteach.widgets import Control, Slider
 

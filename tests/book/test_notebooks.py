@@ -2,11 +2,13 @@
 
 import ast
 import dis
+import pkgutil
 import re
 import runpy
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 
 import nbformat
 import pytest
@@ -125,3 +127,27 @@ def test_no_later_cell_rebinds_what_a_slider_reads(notebook_path):
             while more := set().union(*(reads.get(name, ()) for name in used)) - used:
                 used |= more
             in_use |= used
+
+
+def test_only_declared_names_of_the_package_are_used(notebook_path):
+    """A name is stable if it is in `__all__`, and the book's own if it is in `__book__`."""
+    nodes = [node for cell in cells_of(notebook_path) for node in ast.walk(syntax(cell))]
+    modules, used = {}, []
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            assert not any(alias.name.startswith("alteach") for alias in node.names)
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("alteach"):
+            for alias in node.names:
+                found = pkgutil.resolve_name(f"{node.module}.{alias.name}")
+                if isinstance(found, ModuleType):
+                    modules[alias.asname or alias.name] = found
+                else:
+                    used.append((import_module(node.module), alias.name))
+    for node in nodes:
+        if isinstance(node, ast.Attribute):
+            assert not re.match(r"_[^_]|trainer$", node.attr), node.attr
+            if module := modules.get(getattr(node.value, "id", None)):
+                used.append((module, node.attr))
+    for module, name in used:
+        declared = [*getattr(module, "__all__", ()), *getattr(module, "__book__", ())]
+        assert name in declared, f"{module.__name__} does not declare {name}"
