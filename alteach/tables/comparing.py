@@ -23,7 +23,7 @@ MIN_LABELS = 20
 MAX_POOL = MAX_LABELS  # the ceiling needs a KernelSVM trained on the whole pool
 MAX_TEST = 2_000
 
-# SELF-CONF's cost grows as candidates × pool × classes². To stay within about a minute:
+# SELF-CONF's cost grows with candidates × pool × classes. To stay within about a minute:
 # up to this many classes, (the pool's size, SELF-CONF's candidates).
 _AFFORDABLE = {
     2: (1_000, 100),
