@@ -170,10 +170,12 @@ CHECKS: dict[str, Callable[[], Outcome]] = {
     "mypy": partial(check, "mypy"),
     "import rules": partial(check, "lint-imports"),
 }
-QUICK_STAGES = CHECKS | {
+QUICK_STAGES: dict[str, Callable[[], Outcome]] = {
+    **CHECKS,
     "pytest": partial(pytest, "--dist=worksteal", "-m", "not browser and not slow"),
 }
-STAGES = CHECKS | {
+STAGES: dict[str, Callable[[], Outcome]] = {
+    **CHECKS,
     "pytest": partial(pytest, "--dist=worksteal", "-m", "not browser"),
     "notebooks": run_notebooks,
     "book": lambda: Outcome(build_book()),

@@ -71,6 +71,7 @@ def test_a_part_with_one_class_predicts_that_class(model, labels, accuracy):
     assert cross_validation(fit, np.random.default_rng(0)) == accuracy
 
 
+@pytest.mark.filterwarnings("ignore:gamma=")
 def test_best_fit_follows_the_criterion_named():
     models = [KernelSVM(gamma) for gamma in (0.01, 0.1, 1, 10, 100)]
     fits = [fitted(model, X, LABELS) for model in models]

@@ -153,7 +153,10 @@ def test_the_keyboard_reaches_what_scrolls_and_skips_plain_maths(visit):
 
 def serious_faults(page, theme):
     page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
-    page.add_style_tag(content="* { transition: none !important }")
+    # Text that is still fading in would count as faint.
+    page.add_style_tag(
+        content="* { transition: none !important; animation: none !important }"
+    )
     options = {"resultTypes": ["violations"], **RULES[theme]}
     found = Axe().run(page, "article.bd-article", options).response["violations"]
     return [

@@ -49,7 +49,7 @@ def test_a_run_equals_the_plain_loop():
 
 
 def test_the_last_batch_is_cut_to_the_budget():
-    run = simulate(FOLDS[0], Learner(KernelSVM(), Simple(), batch_size=4), budget=10)
+    run = simulate(FOLDS[0], Learner(KernelSVM("scale"), Simple(), batch_size=4), budget=10)
     assert run.n_labels.tolist() == [2, 6, 10, 12]
 
 
