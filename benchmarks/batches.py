@@ -12,7 +12,7 @@ from alteach.arrays import Floats, Labels, Rows
 from alteach.models import KernelSVM, Logistic
 from alteach.replication import gu_folds
 from alteach.strategies import LogisticBound, Quire
-from benchmarks.timing import at_most, peak_megabytes, report, seconds
+from benchmarks.timing import at_most, peak_megabytes, report, seconds, side_by_side
 
 BOUND = Learner(Logistic(), LogisticBound(), batch_size=5)
 
@@ -42,8 +42,8 @@ def quire() -> None:
         return Session(X, learner, dict(enumerate(y[:20]))).ask()
 
     assert ours() == peer.query(X, known)
-    theirs = seconds(partial(peer.query, X, known), repeats=2)
-    report("QUIRE on 500 × 20, against scikit-activeml", seconds(ours), theirs, 100)
+    times = side_by_side(ours, partial(peer.query, X, known))
+    report("QUIRE on 500 × 20, against scikit-activeml", *times, 100)
 
 
 def long_pools() -> None:

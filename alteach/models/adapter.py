@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -40,8 +41,9 @@ def check_model(model: Any) -> None:
 
 def trainer_for(model: Any, pool: Pool, seed: int) -> Trainer:
     """A private copy of the model, tied to a pool."""
-    model = clone(model)
-    return model._trainer(pool) if isinstance(model, Model) else Adapter(model, pool, seed)
+    if isinstance(model, Model):  # its trainer only reads settings, and clone is slow
+        return copy(model)._trainer(pool)
+    return Adapter(clone(model), pool, seed)
 
 
 class Adapter(Trainer):

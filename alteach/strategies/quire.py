@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import solve_triangular
+from scipy.linalg.blas import dtrsm
 
 from alteach.arrays import Floats
 from alteach.checks import check_positive
@@ -72,7 +73,8 @@ class Quire(Strategy):
         root = np.linalg.cholesky(kernel(X_known, X_known) + self.mu * np.eye(known))
         C = np.zeros((known + room, len(state.unlabelled)))
         C[:known] = kernel(X_known, space.features[state.unlabelled])
-        C[:known] = solve_triangular(root, C[:known], lower=True, check_finite=False)
+        if known:  # root⁻¹C, solved from the right to spare a copy of C
+            C[:known] = dtrsm(1.0, root.T, C[:known].T, side=1, overwrite_b=1).T
         y = np.where(state.y == state.model.classes[1], 1.0, -1.0)
         mean = solve_triangular(root, y, lower=True, check_finite=False) @ C[:known]
         unexplained = own[state.unlabelled] + kernel.bias - squared_norms(C.T)
