@@ -17,7 +17,7 @@ TIE = 1e-12  # scores this close, relatively, differ by rounding alone
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """Make an array read-only, so that it is safe to share."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, log_expit, softmax
+from scipy.special import log_expit, softmax
 
 from alteach.arrays import Floats, Labels, Matrix, Rows, frozen
 from alteach.core.pool import Pool
@@ -206,7 +206,9 @@ def probabilities(decision: Floats, n_classes: int) -> Floats:
     if n_classes > 2:
         return softmax(log_expit(decision), axis=-1)
     both = np.empty((2, *decision.shape))
-    expit(decision, out=both[1])
+    # SciPy's expit takes twice as long. The cap only keeps exp from overflowing.
+    odds = np.minimum(np.negative(decision, out=both[0]), 709, out=both[0])
+    np.divide(1, np.add(np.exp(odds, out=odds), 1, out=odds), out=both[1])
     np.subtract(1, both[1], out=both[0])
     # Stored class by class, which makes sums over the classes fast.
     return both.transpose(*range(1, both.ndim), 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -206,7 +206,7 @@ def checked_choice(strategy: Strategy, state: State) -> Choice:
     if rows.shape == (state.batch_size,) and rows.dtype.kind in "iu":
         found = state.unlabelled.take(state.unlabelled.searchsorted(rows), mode="clip")
         if found.tolist() == rows.tolist() and len(set(rows.tolist())) == len(rows):
-            return Choice(found, choice.scores, choice.notes, choice.memo)
+            return choice if rows is choice.rows else replace(choice, rows=found)
     raise ValueError(
         f"{strategy.name} chose the rows {rows.tolist()}. It must choose "
         f"{state.batch_size} distinct rows from state.unlabelled."
@@ -239,7 +239,8 @@ def choose_greedily(
 
 def best(scores: Floats, count: int, state: State) -> Rows:
     """The positions of the `count` highest scores. Ties fall at random; NaN comes last."""
-    top = float(np.fmax.reduce(scores))
+    top = scores.item(scores.argmax())  # quicker than max, but it stops at a NaN
+    top = float(np.fmax.reduce(scores)) if math.isnan(top) else top
     if count == 1 and math.isfinite(top):
         tied = (scores >= top - TIE * abs(top)).nonzero()[0]
         return tied if len(tied) == 1 else tied[[state.rng.integers(len(tied))]]

@@ -20,9 +20,8 @@ def signs_of(y: Labels, classes: Labels) -> Floats:
 
     Two classes need one machine. More need one a class, against all the rest.
     """
-    if len(classes) == 2:
-        return np.where(y == classes[1], 1.0, -1.0)[None]
-    return np.where(y == classes[:, None], 1.0, -1.0)
+    positive = classes[1:, None] if len(classes) == 2 else classes[:, None]
+    return np.where(y == positive, 1.0, -1.0)
 
 
 def as_decision(outputs: Floats) -> Floats:

@@ -16,7 +16,7 @@ from alteach.models.base import MachinesFit, Model, as_decision, signs_of
 from alteach.models.kernel_cache import KernelCache
 from alteach.models.svm_kept_factor import KeptFactor
 from alteach.models.svm_look_ahead import after_one_more
-from alteach.models.svm_solver import interpolate, solve_dual
+from alteach.models.svm_solver import interpolate, solve_dual, solve_if_all_support
 from alteach.models.width import doubt_about, scale_gamma
 
 MAX_LABELS = 10_000  # training holds a few labels × labels matrices of 800 MB each
@@ -99,6 +99,7 @@ class SvmTrainer(Trainer):
         self.space = Space(pool.numbers, estimator._kernel(pool.numbers))
         self.cache = KernelCache(self.space)
         self._latest = np.zeros((1, len(pool)))  # the coefficients, by pool row
+        self._all_supported = True  # as stays usual while rows are asked in the margin
         self._factors: list[KeptFactor] = []
         self._factored: Rows = np.empty(0, np.intp)  # the rows that they refer to
 
@@ -112,11 +113,16 @@ class SvmTrainer(Trainer):
 
     def solve(self, rows: Rows, signs: Floats) -> Floats:
         """The coefficients of these rows, for each machine."""
+        K, correction = self.cache.gram(rows), self.estimator.correction
+        is_likely = self._all_supported and len(signs) == 1 and len(rows) < MANY_LABELS
+        if is_likely and (c := solve_if_all_support(K, signs[0], correction)) is not None:
+            return c[None]
         if len(self._latest) != len(signs):
             self._latest = np.zeros((len(signs), len(self.pool)))
-        K, coef = self.cache.gram(rows), self._latest.take(rows, axis=1)
+        coef = self._latest.take(rows, axis=1)
         for at, solver in enumerate(self._solvers(rows, len(signs))):
-            coef[at] = solve_dual(K, signs[at], self.estimator.correction, coef[at], solver)
+            coef[at] = solve_dual(K, signs[at], correction, coef[at], solver)
+        self._all_supported = np.count_nonzero(coef) == coef.size
         self._latest.fill(0)
         self._latest[:, rows] = coef
         return coef

@@ -41,6 +41,13 @@ def interpolate(K: Floats, y: Floats, correction: float, support: Rows) -> Float
     return c
 
 
+def solve_if_all_support(K: Floats, y: Floats, correction: float) -> Floats | None:
+    """What `solve_dual` would give, if every row turns out to be a support vector."""
+    factor = corrected_cholesky(K, correction, np.arange(len(y)))
+    c = lapack.dpotrs(factor, y, lower=1)[0]
+    return c if np.count_nonzero(y * c > 0) == len(y) else None
+
+
 def solve_dual(
     K: Floats, y: Floats, correction: float, start: Floats, solve: Solver = interpolate
 ) -> Floats:

@@ -42,7 +42,8 @@ def warn_of_misfit(job: Job, now: Progress) -> None:
 def new_rows(job: Job, now: Progress, rows: Any) -> Rows:
     """Positions in the pool that have no label yet."""
     new = as_rows(rows, len(job.pool))
-    if again := set(new.tolist()).intersection(now.rows.tolist()):
+    unasked = set(new.tolist()).difference(now.pending)
+    if unasked and (again := unasked.intersection(now.rows.tolist())):
         raise ValueError(
             f"Row {min(again)} is already labelled {now.y[now.rows == min(again)].item()!r}. "
             "A row is told once; to change the last answer, call undo() first."

@@ -29,7 +29,7 @@ class Job:
         learner.strategy.check_pool(self.pool)
         self.trainer = trainer_for(learner.model, self.pool, seed)
         self._every_row = np.ones(len(self.pool), dtype=bool)
-        self._fits: dict[tuple[bytes, bytes, str], Fit] = {}  # the latest last
+        self._fits: dict[tuple[bytes, bytes, Any], Fit] = {}  # the latest last
 
     def state(self, now: Progress) -> State:
         """What the strategy sees."""
@@ -52,7 +52,7 @@ class Job:
     def fit(self, now: Progress, count: int) -> Fit:
         """The model of the first `count` labels."""
         rows, y = now.rows[:count], now.y[:count]
-        key = rows.tobytes(), y.tobytes(), y.dtype.str
+        key = rows.tobytes(), y.tobytes(), y.dtype
         fit = self._fits.pop(key, None) or self._new_fit(rows, y)
         self._fits[key] = fit
         if len(self._fits) > _KEPT_FITS:

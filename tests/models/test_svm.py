@@ -10,6 +10,7 @@ from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.utils.estimator_checks import check_estimator
 
 from alteach.core import Fit
+from alteach.core.fit import probabilities
 from alteach.core.pool import Pool
 from alteach.models import KernelSVM, kernel_cache, svm, svm_moves, svm_solver
 from alteach.models.adapter import trainer_for
@@ -55,6 +56,25 @@ def test_equals_a_quadratic_programme(seed, correction, kernel):
     c = dual_by_nnls(K(X, X) + 1, 2.0 * y - 1, correction)
     model = KernelSVM(3, correction, kernel=kernel).fit(X, y)
     assert model.decision_function(new) == pytest.approx((K(new, X) + 1) @ c, abs=1e-8)
+
+
+def test_one_solve_is_taken_only_if_every_row_is_a_support_vector():
+    (X, y), taken = noisy(0), []
+    for count in range(2, 40):
+        K, signs = rbf_kernel(X[:count], gamma=3) + 1, 2.0 * y[:count] - 1
+        expected = dual_by_nnls(K, signs, 0.5)
+        found = svm_solver.solve_if_all_support(K, signs, 0.5)
+        assert found == (pytest.approx(expected) if expected.all() else None)
+        taken.append(found is not None)
+    assert set(taken) == {True, False}
+
+
+def test_probabilities_equal_the_logistic_function_however_large_f_is():
+    f = np.array([-np.inf, -1e4, -700, -30, -1, 0, 1e-9, 30, 1e4, np.inf])
+    with np.errstate(over="raise"):
+        found = probabilities(f, 2)
+    assert found[:, 1] == pytest.approx(expit(f), rel=1e-14, abs=1e-307)
+    assert found[:, 0] == pytest.approx(expit(-f), abs=1e-15)
 
 
 def test_the_guard_against_cycling_gives_the_same_answer(monkeypatch):
