@@ -6,10 +6,11 @@ Run ``python benchmarks/sliders.py``, optionally followed by the chapters to mea
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import matplotlib.pyplot as plt
@@ -22,7 +23,7 @@ from alteach.widgets import Slider
 from alteach.widgets.canvas import DPI
 from alteach.widgets.slider_live import to_png
 
-BOOK = Path(__file__).parents[1] / "book"
+BOOK = Path(__file__).resolve().parents[1] / "book"
 FRAMES = 12
 
 
@@ -63,8 +64,7 @@ def milliseconds(work: Callable[[], None]) -> float:
     return 1000 * (perf_counter() - started)
 
 
-def main() -> None:
-    chapters = [Path(name) for name in sys.argv[1:]] or sorted(BOOK.glob("*.ipynb"))
+def main(chapters: list[Path]) -> None:
     plt.switch_backend("agg")
     # plt.show() has nowhere to show, and would warn about it.
     plt.show = lambda *args, **kwargs: None
@@ -82,4 +82,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    named = [Path(name).resolve() for name in sys.argv[1:]]
+    with TemporaryDirectory() as folder, chdir(folder):  # chapter 16 saves labels
+        main(named or sorted(BOOK.glob("*.ipynb")))
