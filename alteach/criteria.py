@@ -15,7 +15,7 @@ __book__ = ["held_out_accuracy"]
 
 
 def cem(model: Fit, rows: Rows) -> float:
-    """The entropy, in bits, of the shares in which the model splits `rows` into classes.
+    """The entropy, in bits, of the model's split of `rows` into classes.
 
     It is 0 if they all fall in one class, or if there are none. No label is needed.
     """
@@ -23,7 +23,7 @@ def cem(model: Fit, rows: Rows) -> float:
 
 
 def leave_one_out(model: Fit) -> float:
-    """The share of the model's labelled rows that it gets right when refitted without each.
+    """The share of the labelled rows that a refit without each gets right.
 
     A refit that is left with one class predicts that class.
     """

@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
 def deficiency(
     active: ArrayLike, passive: ArrayLike, ceiling: ArrayLike | None = None
 ) -> float:
-    """The area above the active learning curve, as a share of that above the passive one.
+    """The area above the active curve, as a share of that above the passive one.
 
     Lower is better: 1 is as good as random sampling. It can fall below 0 or exceed 1.
 
@@ -47,8 +47,9 @@ def deficiency(
     active_gap, passive_gap = gaps_below_ceiling(active, passive, ceiling)
     if passive_gap.mean() <= _NO_AREA:
         raise ValueError(
-            "Deficiency is undefined: on average the passive curve is not below its ceiling, "
-            "so labels gain nothing. Average more folds, or use a model that learns here."
+            "Deficiency is undefined: on average the passive curve is not below its "
+            "ceiling, so labels gain nothing. Average more folds, or use a model that "
+            "learns here."
         )
     return float(active_gap.mean() / passive_gap.mean())
 

@@ -30,11 +30,11 @@ class KeptFactor:
         base, entered = self._base, ~np.isin(moved, self._base)
 
         # A row that entered brings its kernel values; one that left, the condition c = 0.
-        new = [row for row in moved if row not in self._borders]
+        new = [row for row in moved.tolist() if row not in self._borders]
         columns = [row == base if row in base else K[row, base] for row in new]
         target, *solved = self._solve(np.array([y[base], *columns]).T).T
         self._borders.update(zip(new, solved, strict=True))
-        W = np.array([self._borders[row] for row in moved]).reshape(-1, len(base))
+        W = np.array([self._borders[int(row)] for row in moved]).reshape(-1, len(base))
         corner = K[np.ix_(moved, moved)] + correction * np.eye(len(moved))
         corner *= np.outer(entered, entered)
         amounts = np.linalg.solve(corner - W @ W.T, entered * y[moved] - W @ target)

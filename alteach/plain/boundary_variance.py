@@ -18,7 +18,7 @@ def doubts(proba: Floats, reach: float) -> Floats:
 
 
 def covariance(K_rows: Floats, K_across: Floats, K_known: Floats) -> Floats:
-    """How f at some rows can still vary, and vary together, given noisy labels elsewhere.
+    """How f at some rows can still vary, and vary together, given noisy labels.
 
     The kernel is given among the rows, as (labelled, rows), and among the labelled rows.
     """

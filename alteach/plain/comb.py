@@ -35,7 +35,7 @@ def sharpen(scaled: Floats, beta: float) -> Floats:
 
 
 def effective_pool(advice: Floats, alpha: float) -> Rows:
-    """The columns to which some expert gives at least α, which halves until there is one."""
+    """The columns to which some expert gives at least α. If none, α halves."""
     keenest = advice.max(axis=0)
     while keenest.max() < alpha:
         alpha /= 2

@@ -25,7 +25,7 @@ def add_row(P: Floats, z: Floats) -> Floats:
     return P - np.outer(P @ z, P @ z) / (1 + z @ P @ z)
 
 
-def greedy_design(Z: Floats, V: Floats, mu: float, known: Floats, size: int) -> Rows:
+def greedy_design(Z: Floats, V: Floats, mu: float, told: Floats, size: int) -> Rows:
     """The `size` rows of Z that, taken in turn, each lower J most."""
-    P = np.linalg.inv(mu * np.eye(Z.shape[1]) + known.T @ known).astype(float)
+    P = np.linalg.inv(mu * np.eye(Z.shape[1]) + told.T @ told).astype(float)
     return greedy_batch(P, partial(gains, Z, V), lambda P, i: add_row(P, Z[i]), size)[0]

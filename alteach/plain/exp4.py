@@ -16,5 +16,5 @@ def probabilities(weights: Floats, advice: Floats, eta: float) -> Floats:
 
 
 def estimates(backing: Floats, p: float, reward: float) -> Floats:
-    """Each expert's estimated reward, from its advice on the arm played with the chance p."""
+    """Each expert's estimated reward, from its advice on the arm played at chance p."""
     return backing * (reward / p)

@@ -6,7 +6,7 @@ __book__ = ["relief"]
 
 
 def relief(need: Floats, cover: Floats, offers: Floats) -> Floats:
-    """How far each row i, once chosen, lowers Σ need[j] / cover[j] over the rows j left.
+    """How far choosing each row i lowers Σ need[j] / cover[j] over the rows j left.
 
     Row i would add offers[i, j] to the cover of row j, and drop its own term. Hoi, Jin, Zhu
     and Lyu (2006), "Batch mode active learning and its application to medical image

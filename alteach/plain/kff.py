@@ -20,7 +20,7 @@ def squared_gaps(X: Floats, labelled: Floats) -> Floats:
 
 
 def kernel_distance(squared: Floats, gamma: float | None) -> Floats:
-    """A squared distance, as a distance in the RBF kernel's space; None is the linear one."""
+    """The distance in the RBF kernel's space. Without a gamma, the ordinary one."""
     if gamma is None:
         return np.sqrt(squared)
     t = gamma * squared

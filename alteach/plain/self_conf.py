@@ -13,7 +13,7 @@ def entropy(proba: Floats) -> Floats:
 
 
 def pool_doubt(proba: Floats) -> Floats:
-    """The mean entropy of the pool, from probabilities of the shape (..., rows, classes)."""
+    """The mean entropy of the pool, from probabilities shaped (..., rows, classes)."""
     return entropy(proba).mean(axis=-1)
 
 
