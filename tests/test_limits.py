@@ -63,7 +63,9 @@ def test_self_conf_on_the_svm_takes_many_classes():
 
 
 def test_the_logistic_bound_refuses_many_labels_on_wide_data():
-    wide = sparse.random_array((20_000, 50_000), density=2e-4, rng=0)
+    wide = sparse.random_array(
+        (20_000, 50_000), density=2e-4, random_state=np.random.default_rng(0)
+    )
     learner = Learner(Logistic(), strategies.LogisticBound())
     with pytest.raises(ValueError, match=r"too long.*6,000 known rows.*Simple"):
         Session(wide, learner, dict(enumerate(Y[:6000]))).ask()

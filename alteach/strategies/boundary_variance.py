@@ -116,6 +116,8 @@ class Memory:
 
 
 def _solve(root: Floats, columns: Floats) -> Floats:
+    if columns.size == 0:  # which SciPy 1.13 refuses
+        return columns
     return solve_triangular(root, columns, lower=True, overwrite_b=True, check_finite=False)
 
 

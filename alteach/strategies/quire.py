@@ -73,9 +73,10 @@ class Quire(Strategy):
         root = np.linalg.cholesky(kernel(X_known, X_known) + self.mu * np.eye(known))
         C = np.zeros((known + room, len(state.unlabelled)))
         C[:known] = kernel(X_known, space.features[state.unlabelled])
-        if known:  # root⁻¹C, solved from the right to spare a copy of C
-            C[:known] = dtrsm(1.0, root.T, C[:known].T, side=1, overwrite_b=1).T
         y = np.where(state.y == state.model.classes[1], 1.0, -1.0)
-        mean = solve_triangular(root, y, lower=True, check_finite=False) @ C[:known]
+        if known:  # root⁻¹ times each; C is solved from the right, to spare a copy
+            C[:known] = dtrsm(1.0, root.T, C[:known].T, side=1, overwrite_b=1).T
+            y = solve_triangular(root, y, lower=True, check_finite=False)
+        mean = y @ C[:known]
         unexplained = own[state.unlabelled] + kernel.bias - squared_norms(C.T)
         return mean, self.mu + np.maximum(unexplained, 0), C

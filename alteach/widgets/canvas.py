@@ -79,6 +79,8 @@ class Canvas:
             ax.remove()
         for artist in [*figure.legends, *figure.texts, *figure.artists]:
             artist.remove()
+        # Before 3.11, Matplotlib would write the next title into the removed one.
+        vars(figure).update(_suptitle=None, _supxlabel=None, _supylabel=None)
         for ax in self._panels:
             _remove_artists(ax)
             _reset_settings(ax)
