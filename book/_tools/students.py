@@ -72,16 +72,19 @@ def student_pages(book: Path) -> dict[str, str]:
     return pages
 
 
-def write(book: Path, folder: Path) -> list[str]:
-    """Write the pages, but over no file that has been changed. Return those files' names."""
+def write(book: Path, folder: Path) -> dict[str, bool]:
+    """Write the pages, but over no file that has been changed.
+
+    Returns those files' names, each with whether the book's page has changed as well.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     record = folder / RECORD
     written = set(record.read_text().split()) if record.exists() else set()
-    changed = []
+    changed = {}
     for name, text in student_pages(book).items():
         path, content = folder / name, text.encode()
         if path.exists() and _digest(path.read_bytes()) not in {*written, _digest(content)}:
-            changed.append(name)
+            changed[name] = _digest(content) not in written
         else:
             path.write_bytes(content)
             written.add(_digest(content))
@@ -101,4 +104,9 @@ if __name__ == "__main__":
         sys.exit(f"Could not write the notebooks: {error}. Choose another folder.")
     print(f"The notebooks, without solutions, are in {target}.")
     if left_alone:
-        print(f"Kept as you changed them (delete one to renew it): {', '.join(left_alone)}")
+        print(f"Kept as you changed them (move one to renew it): {', '.join(left_alone)}")
+    if outdated := [name for name, is_old in left_alone.items() if is_old]:
+        print(
+            f"From an older edition of the book, and so may not run: {', '.join(outdated)}. "
+            "Rename each to keep your work, and run this again for a new copy."
+        )

@@ -72,14 +72,16 @@ def test_an_old_copy_is_renewed_but_a_students_work_is_kept(tmp_path):
     book.mkdir()
 
     def publish(code):
-        cell = new_code_cell(code, outputs=[new_output("stream", text="an answer")])
         for name in ("worked.ipynb", "untouched.ipynb"):
+            cell = new_code_cell(code, outputs=[new_output("stream", text="an answer")])
+            cell.metadata["of"] = name
             nbformat.write(new_notebook(cells=[cell]), book / name)
         return write(book, folder)
 
-    assert publish("first") == []
+    assert publish("first") == {}
     (folder / "worked.ipynb").write_text("my work")
-    assert publish("second") == ["worked.ipynb"]
+    assert write(book, folder) == {"worked.ipynb": False}
+    assert publish("second") == write(book, folder) == {"worked.ipynb": True}
     assert (folder / "worked.ipynb").read_text() == "my work"
     (cell,) = cells_of(folder / "untouched.ipynb")
     assert (cell.source, cell.outputs) == ("second", [])
