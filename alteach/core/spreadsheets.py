@@ -23,7 +23,10 @@ def is_workbook(path: Path) -> bool:
 def check_not_ours(path: Path) -> None:
     """Refuse to write a table over a saved session or stored results."""
     if path.is_file() and re.search(rb'"format":\s*"alteach-', path.read_bytes()):
-        raise ValueError(f"{path} holds the saved session or results. Use another file.")
+        raise ValueError(
+            f"{path} holds the saved session of a labelling job, or stored results. Use "
+            "another file."
+        )
 
 
 def write_table(path: Path, rows: Sequence[Iterable[Any]]) -> list[str]:
