@@ -43,8 +43,7 @@ def interpolate(K: Floats, y: Floats, correction: float, support: Rows) -> Float
 
 def solve_if_all_support(K: Floats, y: Floats, correction: float) -> Floats | None:
     """What `solve_dual` would give, if every row turns out to be a support vector."""
-    factor = corrected_cholesky(K, correction, np.arange(len(y)))
-    c = lapack.dpotrs(factor, y, lower=1)[0]
+    c = interpolate(K, y, correction, np.arange(len(y)))
     return c if np.count_nonzero(y * c > 0) == len(y) else None
 
 

@@ -14,7 +14,7 @@ from alteach.session.progress import Progress
 def export(path: Path, job: Job, now: Progress) -> None:
     """One line for each row of the pool. What is not known is left empty."""
     rows, index = list(range(len(job.pool))), getattr(job.pool.data, "index", None)
-    labels = dict(zip(now.rows.tolist(), now.y.tolist(), strict=True))
+    labels = now.by_row()
     answers = {"label": list(map(labels.get, rows)), "predicted": _predictions(job, now)}
     if index is None or (index.names == [None] and index.tolist() == rows):
         keys, levels = {}, {}

@@ -27,6 +27,10 @@ class Progress(NamedTuple):
     teaches: bool = False  # whether the strategy chose them, and may learn from them
     choice: Choice | None = None  # the scores behind them, until the first answer
 
+    def by_row(self) -> dict[int, Any]:
+        """The labels, as {row: label}, oldest first."""
+        return dict(zip(self.rows.tolist(), self.y.tolist(), strict=True))
+
     def but(self, **changes: Any) -> Self:
         """A new record, which differs from this one in these fields."""
         return self._replace(**changes)

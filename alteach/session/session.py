@@ -101,7 +101,7 @@ class Session:
     @property
     def labels(self) -> dict[int, Any]:
         """Every label so far, as {row: label}, oldest first."""
-        return dict(zip(self._now.rows.tolist(), self._now.y.tolist(), strict=True))
+        return self._now.by_row()
 
     @property
     def skipped(self) -> list[int]:

@@ -137,7 +137,7 @@ def _variants(table: str, title: str, variants: Mapping[str, Strategy]) -> Study
 
 def _example(data: str) -> Study:
     table = EXAMPLE_TABLES[data]
-    runs = [ExampleRun(data, name, 100) for name in printed(EXAMPLE_TABLES[data])["CEM"]]
+    runs = [ExampleRun(data, name, 100) for name in printed(table)["CEM"]]
     title = f"Four learners after 30 queries on the {data} example"
     return Study(table, title, runs, lambda results: _text(example_table(results, data)))
 

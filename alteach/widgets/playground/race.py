@@ -12,10 +12,10 @@ from alteach.plots.style import style_of
 from alteach.session import Learner
 from alteach.strategies import KFF, Comb, Random, Simple
 
-_RARE = "Only one dot in ten is a square."
-# Each one's title, and what the reader is told. It must not give the layout away.
 __book__ = ["race"]
 
+_RARE = "Only one dot in ten is a square."
+# Each one's title, and what the reader is told. It must not give the layout away.
 PROBLEMS = {
     "xor": ("XOR", "Half of the dots are circles and half are squares."),
     "ring": ("Ring", _RARE),
