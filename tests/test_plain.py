@@ -10,7 +10,7 @@ import pytest
 from alteach import Learner, Session, datasets
 from alteach.design import Design, greedy
 from alteach.models import KernelSVM
-from alteach.plain import boundary_variance, design, kff
+from alteach.plain import boundary_variance, design, kff, svm
 from alteach.plain.greedy import greedy_batch
 from alteach.strategies import KFF, Comb, SelfConf, Simple
 from alteach.strategies.boundary_variance import Memory
@@ -28,7 +28,8 @@ def test_they_load_nothing_but_numpy():
 import importlib, pkgutil, sys
 import numpy.random
 before = set(sys.modules)
-import alteach.bandits, alteach.plain
+import alteach.bandits, alteach.datasets, alteach.plain
+alteach.datasets.load("heart")
 for module in pkgutil.iter_modules(alteach.plain.__path__, "alteach.plain."):
     importlib.import_module(module.name)
 print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
@@ -40,6 +41,17 @@ print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_m
 def test_the_greedy_loop_takes_no_row_twice():
     batch, first = greedy_batch(np.array([1.0, 3, 2]), lambda s: s, lambda s, _: s, 3)
     assert (batch.tolist(), first.tolist()) == ([1, 2, 0], [1, 3, 2])
+
+
+@pytest.mark.parametrize("patience", [0, svm.PATIENCE])
+@pytest.mark.parametrize("correction", [2.0, 0.01])
+def test_the_plain_svm_is_the_packages(monkeypatch, patience, correction):
+    monkeypatch.setattr(svm, "PATIENCE", patience)
+    y = np.where(X[:60, 0] + X[60:120, 1] / 3 > 0, 1, -1)
+    model = KernelSVM(0.3, correction).fit(X[:60], y)
+    assert 0 < len(model.support_) < 60
+    c = svm.solve(svm.rbf(X[:60], X[:60], 0.3), y, correction)
+    assert svm.rbf(X, X[:60], 0.3) @ c == pytest.approx(model.decision_function(X))
 
 
 def test_kffs_kept_distances_are_the_plain_ones():

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.datasets import load_breast_cancer
 
 from alteach.datasets import synthetic
 from alteach.datasets.synthetic import Sample
@@ -39,6 +38,8 @@ class _Entry(NamedTuple):
 
 
 def _wdbc(_: np.random.Generator) -> Sample:
+    from sklearn.datasets import load_breast_cancer  # the other sets load in a browser
+
     X, benign = load_breast_cancer(return_X_y=True)
     return X, np.where(benign == 1, -1, 1)
 

@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from alteach.evaluation.curves import Estimate, deficiency, deficiency_error
 from alteach.evaluation.experiment import Comparison, compare
 from alteach.evaluation.folds import Fold, Folds
 from alteach.evaluation.simulation import simulate
@@ -13,6 +12,7 @@ from alteach.evaluation.statistics import (
     paired_t_test,
     win_tie_loss,
 )
+from alteach.plain.deficiency import Estimate, deficiency, deficiency_error
 
 if TYPE_CHECKING:
     from alteach.tables.comparing import TableComparison, compare_table

@@ -15,7 +15,6 @@ from threadpoolctl import ThreadpoolController
 from alteach.arrays import BLOCK_CELLS, Floats, Rows
 from alteach.checks import as_labels
 from alteach.core import Step
-from alteach.evaluation.curves import Estimate, deficiency, deficiency_error
 from alteach.evaluation.folds import Fold, Folds
 from alteach.evaluation.metrics import (
     TITLES,
@@ -26,6 +25,7 @@ from alteach.evaluation.metrics import (
     scorer_for,
 )
 from alteach.evaluation.simulation import play, simulate, values_of
+from alteach.plain.deficiency import Estimate, deficiency, deficiency_error
 from alteach.session import Learner
 from alteach.strategies import Random
 

@@ -1,5 +1,6 @@
 """The book's figures, drawn with Matplotlib on axes that you pass."""
 
+from alteach.palette import style_of
 from alteach.plots.curves import (
     plot_by_set,
     plot_curves,
@@ -7,7 +8,7 @@ from alteach.plots.curves import (
     plot_learning_curves,
 )
 from alteach.plots.plane import plot_boundary, plot_pool, plot_scores, plot_step
-from alteach.plots.style import style_of, use_style
+from alteach.plots.style import use_style
 
 __all__ = [
     "plot_boundary",

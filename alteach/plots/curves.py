@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from alteach.evaluation import Comparison, Estimate
 from alteach.evaluation.metrics import TITLES
-from alteach.plots.style import literal, styles_of
+from alteach.palette import styles_of
+from alteach.plots.style import literal
 
 
 def plot_curves(

@@ -17,8 +17,8 @@ import pandas as pd
 
 from alteach.arrays import Floats
 from alteach.core import Answer, State, Step, Strategy
-from alteach.evaluation.curves import mean_of
 from alteach.evaluation.experiment import run_fold
+from alteach.plain.deficiency import mean_of
 from alteach.replication import beyond
 from alteach.replication.baram.runs import SETS, BaramRun, fold_count, folds_of
 from alteach.replication.beyond import ConstantReward, frame, mean_row, unbuffered

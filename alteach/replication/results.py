@@ -8,7 +8,7 @@ import numpy as np
 
 from alteach.arrays import Floats
 from alteach.evaluation import Comparison, Estimate
-from alteach.evaluation.curves import area_ratio, jackknife
+from alteach.plain.deficiency import area_ratio, jackknife
 from alteach.replication import store
 from alteach.replication.experiment import Experiment, Record, unpack_curve
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from alteach.core.files import full_path
 from alteach.core.spreadsheets import write_table
-from alteach.evaluation.curves import mean_of
 from alteach.evaluation.experiment import Comparison
+from alteach.plain.deficiency import mean_of
 from alteach.tables.table import aligned, printable
 
 _BASELINE = "Random"

@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 from alteach import datasets
 from alteach.core import Strategy
 from alteach.evaluation import Comparison, Estimate
-from alteach.evaluation.curves import mean_of
+from alteach.plain.deficiency import mean_of
 from alteach.replication.baram.cem_runs import ExampleRun, Selection
 from alteach.replication.baram.runs import SETS, baram_runs, fold_count
 from alteach.replication.experiment import Study

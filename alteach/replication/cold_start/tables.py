@@ -8,7 +8,7 @@ import pandas as pd
 from alteach.arrays import Floats
 from alteach.core import Strategy
 from alteach.evaluation import Comparison, Estimate
-from alteach.evaluation.curves import mean_of
+from alteach.plain.deficiency import mean_of
 from alteach.replication import beyond
 from alteach.replication.cold_start import plan
 from alteach.replication.cold_start.plan import Problem

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from alteach.evaluation import Comparison, WinTieLoss, win_tie_loss
-from alteach.evaluation.curves import mean_of
+from alteach.plain.deficiency import mean_of
 from alteach.replication.experiment import Study
 from alteach.replication.gu.protocol import TABLES, TEXTS
 from alteach.replication.gu.runs import GuRun

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from alteach.evaluation import Estimate
-from alteach.evaluation.curves import mean_of
+from alteach.plain.deficiency import mean_of
 from alteach.replication.beyond import frame
 from alteach.replication.experiment import Study
 from alteach.replication.lu.runs import LuRun

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from alteach.checks import check_count
-from alteach.plots.style import CLASSES
+from alteach.palette import CLASSES
 from alteach.widgets.playground.race import PROBLEMS, race
 
 MAX_BUDGET = 100  # the page refits and redraws within one click

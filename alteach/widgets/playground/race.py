@@ -8,7 +8,7 @@ import numpy as np
 from alteach import datasets
 from alteach.evaluation import Fold, Folds, deficiency, simulate
 from alteach.models import KernelSVM
-from alteach.plots.style import style_of
+from alteach.palette import style_of
 from alteach.session import Learner
 from alteach.strategies import KFF, Comb, Random, Simple
 

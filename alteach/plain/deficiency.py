@@ -11,7 +11,7 @@ from alteach.arrays import Floats
 # An area this small, for each step, is what rounding leaves of none.
 _NO_AREA = 1e-12
 
-__book__ = ["mean_of"]
+__book__ = ["deficiency", "deficiency_error", "mean_of"]
 
 
 class Estimate(NamedTuple):
