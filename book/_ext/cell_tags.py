@@ -12,7 +12,7 @@ FOLDS = ("solution", "proof", "more")
 BOXES = ("goals", "note", "theorem", "predict", "exercise")
 # Outermost first: a caption can sit in a box, and a box in a drop-down.
 WRAPPERS = (*FOLDS, *BOXES, "caption")
-TAGS = (*WRAPPERS, "guard", "hide-input", "remove-input")
+TAGS = (*WRAPPERS, "guard", "hide-input", "remove-input", "runnable", "continues")
 
 # JupyterLab shows a collapsed cell's first line. In the book the drop-down says it.
 FOLD_TITLE = re.compile(r"\A\*\*(Solution|Proof)\.?\*\*\s*")

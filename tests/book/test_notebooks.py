@@ -69,7 +69,9 @@ def test_tags_are_known_and_well_placed(notebook_path):
 
 def test_code_on_view_is_short(notebook_path):
     for cell in cells_of(notebook_path, "code"):
-        assert tags(cell) & HIDDEN or len(cell.source.splitlines()) <= 15, cell.source
+        # A whole method, or its starter, must fit in one cell to go in the page's box.
+        longest = 30 if "runnable" in tags(cell) or "watch(" in cell.source else 15
+        assert tags(cell) & HIDDEN or len(cell.source.splitlines()) <= longest, cell.source
 
 
 def test_each_figure_has_a_caption(notebook_path):

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from alteach.cli import main
+from alteach.exercises import check
 
 ROOT = Path(__file__).parents[2]
 RELEASED = json.loads(Path(__file__).with_name("names.json").read_text("utf-8"))
@@ -70,9 +71,7 @@ def test_a_command_keeps_its_flags(command, capsys):
 
 def test_checks_keep_their_numbers_and_pages_their_addresses():
     for number in RELEASED["checks"]:
-        chapter, exercise = map(int, number.split("."))
-        assert hasattr(
-            import_module(f"alteach.exercises.chapter{chapter:02}"), f"exercise_{exercise}"
-        )
+        with pytest.raises(AssertionError):  # an unknown number is a ValueError
+            check(number, lambda *arguments, **named: None)
     listed = (ROOT / "_toc.yml").read_text("utf-8").split()
     assert {f"book/{page}" for page in RELEASED["pages"]} <= set(listed)
