@@ -38,6 +38,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - cell_tags
+      - exercise_boxes
       - kernels
       - page_widgets
       - plain_maths
@@ -58,8 +59,8 @@ sphinx:
     napoleon_numpy_docstring: false
     napoleon_use_ivar: true
     html_static_path: [book/_static]
-    html_css_files: [book.css]
-    html_js_files: [scrolling.js]
+    html_css_files: [book.css, exercises.css]
+    html_js_files: [exercises.js, scrolling.js]
     mathjax3_config:
       # Otherwise every symbol in the prose is a stop for the Tab key.
       options: {menuOptions: {settings: {inTabOrder: false}}}

@@ -24,6 +24,12 @@ def check(exercise: str, answer: Any) -> None:
 
     A right answer gets a line of print. A wrong one raises an error that says what is wrong.
     """
+    judge(exercise, answer)
+    print(f"Exercise {exercise}: correct.")
+
+
+def judge(exercise: str, answer: Any) -> None:
+    """`check`, without the line of print."""
     checker = _find("exercise", exercise)
     if checker is None:
         raise ValueError(
@@ -31,7 +37,6 @@ def check(exercise: str, answer: Any) -> None:
             'text shows, as in check("3.2", my_function).'
         )
     checker(answer)
-    print(f"Exercise {exercise}: correct.")
 
 
 def watch(exercise: str, answer: Any) -> Picture:

@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 import nbformat
+from exercise_cells import HEADING, anchor_of
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
@@ -12,7 +13,15 @@ FOLDS = ("solution", "proof", "more")
 BOXES = ("goals", "note", "theorem", "predict", "exercise")
 # Outermost first: a caption can sit in a box, and a box in a drop-down.
 WRAPPERS = (*FOLDS, *BOXES, "caption")
-TAGS = (*WRAPPERS, "guard", "hide-input", "remove-input", "runnable", "continues")
+TAGS = (
+    *WRAPPERS,
+    "guard",
+    "hide-input",
+    "remove-input",
+    "runnable",
+    "continues",
+    "progress",
+)
 
 # JupyterLab shows a collapsed cell's first line. In the book the drop-down says it.
 FOLD_TITLE = re.compile(r"\A\*\*(Solution|Proof)\.?\*\*\s*")
@@ -70,9 +79,11 @@ def _opening(tag: str, cell: NotebookNode) -> NotebookNode:
         own = OWN_TITLE.match(cell.source) if tag == "more" else None
         title = escape(own[1]) if own else tag.title()
         return _html(f'<details class="fold fold-{tag}"><summary>{title}</summary>')
-    return _html(
-        f'<div class="box box-{tag}">' if tag in BOXES else '<div class="cell-caption">'
-    )
+    if tag not in BOXES:
+        return _html('<div class="cell-caption">')
+    numbered = HEADING.match(cell.source)
+    anchor = f' id="{anchor_of(numbered[1])}"' if numbered else ""
+    return _html(f'<div class="box box-{tag}"{anchor}>')
 
 
 def _closing(tag: str) -> NotebookNode:
