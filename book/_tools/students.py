@@ -6,45 +6,15 @@ import sys
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
 
-# Guards hold answers, need the solutions, and fail when a student changes a setting.
-REMOVED = {"solution", "guard"}
-LINK = re.compile(r"\[([^\[\]]+)\]\(([\w./-]+\.(?:md|ipynb))(?:#[^)]*)?\)")
+# The book's Download button shares this code, so it lives with the extensions.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "_ext"))
+from student_copy import LINK, student_copy
+
 # A page that only Sphinx can show.
 DIRECTIVE = re.compile(r"^(`{3,}|:{3,})\{", re.MULTILINE)
-CHECK = re.compile(r"`(check\(.*?\))`")
 # What each file held when it was written, to tell a student's work from an old copy.
 RECORD = ".written"
-
-
-def without_solutions(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """The cells, with room for an answer where each solution was."""
-    kept: list[NotebookNode] = []
-    question: list[NotebookNode] = []
-    for cell in cells:
-        tags = set(cell.metadata.get("tags", []))
-        if "solution" in tags and question:
-            kept.append(_room_for_answer(question))
-            question = []
-        if not tags & REMOVED:
-            kept.append(cell)
-            question += [cell] if "exercise" in tags else []
-    return kept
-
-
-def _room_for_answer(question: list[NotebookNode]) -> NotebookNode:
-    text = "\n".join(cell.source for cell in question)
-    if check := CHECK.search(text):
-        # Commented out, so that "Run All" gets past an exercise that is not done yet.
-        cell = new_code_cell(f"# When you are ready, remove the # below.\n# {check[1]}")
-    elif "(on paper)" in text:
-        cell = new_markdown_cell("*Your answer.*")
-    else:
-        cell = new_code_cell("# Your answer.")
-    cell.id = f"{question[0].id}-answer"
-    return cell
 
 
 def student_pages(book: Path) -> dict[str, str]:
@@ -53,23 +23,15 @@ def student_pages(book: Path) -> dict[str, str]:
     texts = {path.name: path.read_text(encoding="utf-8") for path in paths}
     texts = {name: text for name, text in texts.items() if not DIRECTIVE.search(text)}
 
-    def relink(markdown: str) -> str:
-        return LINK.sub(lambda link: link[0] if link[2] in texts else link[1], markdown)
+    def relink(link: re.Match[str]) -> str:
+        return link[0] if link["page"] in texts else link["text"]
 
-    pages = {}
-    for name, text in texts.items():
-        if name.endswith(".md"):
-            pages[name] = relink(text)
-            continue
-        notebook = nbformat.reads(text, as_version=4)
-        notebook.cells = without_solutions(notebook.cells)
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown":
-                cell.source = relink(cell.source)
-            else:
-                cell.update(outputs=[], execution_count=None)
-        pages[name] = nbformat.writes(notebook) + "\n"
-    return pages
+    return {
+        name: LINK.sub(relink, text)
+        if name.endswith(".md")
+        else nbformat.writes(student_copy(text, relink)) + "\n"
+        for name, text in texts.items()
+    }
 
 
 def write(book: Path, folder: Path) -> dict[str, bool]:

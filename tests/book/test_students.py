@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 BOOK = Path(__file__).parents[2] / "book"
 SCRIPT = BOOK / "_tools/students.py"
@@ -39,7 +39,7 @@ def test_solutions_and_guards_go_and_everything_else_stays(handout, notebook_pat
     # An untagged solution would get through, and so would an untagged part of one.
     assert not any("**Solution" in source for source in given.values())
     assert sum(name.endswith("-answer") for name in given) == exercises
-    after = [name for name in given if name.endswith("-answer") or "**Exer" in given[name]]
+    after = [name for name in given if "-answer" in name or "**Exer" in given[name]]
     before_notes = [name for name in given if not given[name].startswith("## Notes")]
     assert not after or before_notes[-1] == after[-1]
 
@@ -59,13 +59,50 @@ def test_every_link_has_its_file(handout):
     assert "{eval-rst}" not in text
 
 
-def test_a_chapter_runs_by_itself_and_its_check_says_not_yet(handout, tmp_path):
+def test_a_chapter_runs_by_itself_and_its_checks_say_not_yet(handout, tmp_path):
     notebook = nbformat.read(handout / "06-exp3.ipynb", as_version=4)
-    (ready,) = [cell for cell in notebook.cells if "\n# check(" in cell.source]
-    ready.source = ready.source.replace("\n# check(", "\ncheck(")
-    ready.metadata.tags = ["raises-exception"]
+    checks = [cell for cell in notebook.cells if "\n# check(" in cell.source]
+    for cell in checks:
+        cell.source = cell.source.replace("\n# check(", "\ncheck(")
+        cell.metadata.tags = ["raises-exception"]
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    assert "Not yet" in ready.outputs[0].traceback[0]
+    assert checks
+    assert all("Not yet" in cell.outputs[0].traceback[0] for cell in checks)
+
+
+def handed_out(folder, question, starter):
+    """The student's copy of a notebook that has one exercise."""
+    cells = [
+        new_markdown_cell(question, metadata={"tags": ["exercise"]}),
+        new_code_cell(starter, metadata={"tags": ["exercise", "runnable"]}),
+        new_code_cell("secret", metadata={"tags": ["solution"]}),
+    ]
+    nbformat.write(new_notebook(cells=cells), folder / "one.ipynb")
+    write(folder, folder / "mine")
+    return nbformat.read(folder / "mine/one.ipynb", as_version=4)
+
+
+def test_each_call_in_the_text_is_offered_once_in_a_cell_of_its_own(tmp_path):
+    calls = ['check("1.1", f)', 'watch("1.1", f)', "race(f, folds=(1, 2))", "reveal(f)"]
+    question = " and ".join(f"`{call}`" for call in [*calls, calls[0], "print(f)"])
+    notebook = handed_out(tmp_path, question, "f = None")
+    offered = [cell.source.splitlines()[-1] for cell in notebook.cells[2:]]
+    assert offered == [f"# {call}" for call in calls]
+    assert len({cell.id for cell in notebook.cells}) == len(notebook.cells)
+
+
+def test_the_picture_shows_after_a_not_yet(tmp_path):
+    starter = (
+        "from alteach.exercises import check, watch\n"
+        "def f(X, first, count): return list(range(count))"
+    )
+    notebook = handed_out(tmp_path, '`check("5.2", f)`, `watch("5.2", f)`', starter)
+    check, watch = notebook.cells[2:]
+    for cell in (check, watch):
+        cell.source = cell.source.replace("\n# ", "\n")
+    NotebookClient(notebook, allow_errors=True).execute()
+    assert "Not yet" in check.outputs[0].traceback[0]
+    assert "<img" in watch.outputs[0].data["text/html"]
 
 
 def test_an_old_copy_is_renewed_but_a_students_work_is_kept(tmp_path):
