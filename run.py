@@ -1,6 +1,6 @@
-"""Build the book or its PDF, open or hand out its notebooks, or test the project.
+"""Build or serve the book, print its PDF, open or hand out its notebooks, or test it all.
 
-The first run creates .venv/ and installs everything into it.
+Each command installs what it needs into .venv/, the first time.
 """
 
 # Keeps this file readable by an old Python, which must get as far as the version check.
@@ -26,6 +26,13 @@ SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = (3, 11)
 NOTEBOOKS = "notebooks"  # the reader's own copies
 LOCK = "constraints.txt"
+# Each extra of pyproject.toml that a command may need, and the others that it includes.
+INCLUDES = {"lab": [], "book": [], "pdf": ["book"], "test": ["lab", "book", "pdf"]}
+EVERYTHING = "test"
+PORT = 8347  # fixed, because a browser keeps the reader's answers by address
+SITE = "_build/html"
+UNFINISHED = "_build/unfinished"  # there while a build runs, and after one that failed
+NO_RUN_BUTTONS = f"{SITE}/_static/python/MISSING.txt"  # why, if the book has none
 LONGEST_INSIDE = 162  # characters in the longest path that the install makes
 BROWSERS = (
     "chromium",
@@ -61,24 +68,37 @@ def call(program: str, *arguments: str) -> bool:
             raise
 
 
-def prepare(newest: bool = False) -> None:
-    """Make sure that .venv holds a finished install, by default of the locked versions."""
+def prepare(newest: bool = False, extra: str = EVERYTHING) -> None:
+    """Make sure that .venv holds this extra, by default at the locked versions."""
     stamp = VENV / "installed.sha256"
     files = [(ROOT / n).read_bytes() for n in ("requirements.txt", "pyproject.toml", LOCK)]
     wanted = hashlib.sha256(b"\0".join([os.fsencode(ROOT), *files])).hexdigest()
-    if not newest and stamp.exists() and stamp.read_text() == wanted:
+    held = [] if newest else installed_extras(stamp, wanted)
+    if extra in held:
         return
-    # Written last, so that an interrupted install is taken up again.
-    stamp.unlink(missing_ok=True)
     check_path_length()
-    if not has_pip() and not create_environment():
-        sys.exit("Could not create .venv. On Debian or Ubuntu, install python3-venv.")
+    if not has_pip():
+        held = []
+        if not create_environment():
+            sys.exit("Could not create .venv. On Debian or Ubuntu, install python3-venv.")
+    if not held:
+        # Written last, so that an interrupted install is taken up again.
+        stamp.unlink(missing_ok=True)
     print("Installing into .venv. The first time, this takes a few minutes.", flush=True)
+    target = ["-r", "requirements.txt"] if extra == EVERYTHING else ["-e", f".[{extra}]"]
     versions = ["--upgrade", "--upgrade-strategy=eager"] if newest else ["-c", LOCK]
-    install = ["-m", "pip", "install", "--quiet", "-r", "requirements.txt", *versions]
-    if not call("python", *install):
+    if not call("python", "-m", "pip", "install", "--quiet", *target, *versions):
         sys.exit("The install failed; see above. Run the same command to try again.")
-    stamp.write_text("newest" if newest else wanted)
+    extras = sorted({*held, extra, *INCLUDES[extra]})
+    stamp.write_text("newest" if newest else " ".join([wanted, *extras]))
+
+
+def installed_extras(stamp: Path, wanted: str) -> list[str]:
+    """The extras that were installed from the project's files as they are now."""
+    words = stamp.read_text().split() if stamp.exists() else []
+    # A downloaded chapter, if it is run here, installs a copy in place of the checkout.
+    copies = [*VENV.glob("lib/*/site-packages/alteach"), *VENV.glob("Lib/*/alteach")]
+    return words[1:] if words[:1] == [wanted] and not copies else []
 
 
 def check_path_length() -> None:
@@ -109,10 +129,47 @@ def create_environment() -> bool:
 
 
 def build_book() -> bool:
+    (ROOT / SITE / "index.html").unlink(missing_ok=True)
     # Sphinx leaves the pages of renamed chapters behind.
     if (ROOT / "_build").exists():
         shutil.rmtree(ROOT / "_build")
-    return call("jupyter-book", "build", ".", "--all", "--warningiserror", "--keep-going")
+    (ROOT / "_build").mkdir()
+    (ROOT / UNFINISHED).touch()
+    built = call("jupyter-book", "build", ".", "--all", "--warningiserror", "--keep-going")
+    if built:
+        (ROOT / UNFINISHED).unlink()
+    return built
+
+
+def is_built() -> bool:
+    return (ROOT / SITE / "index.html").exists() and not (ROOT / UNFINISHED).exists()
+
+
+def report_missing_run_buttons() -> None:
+    if (ROOT / NO_RUN_BUTTONS).exists():
+        reason = (ROOT / NO_RUN_BUTTONS).read_text(encoding="utf-8")
+        # It quotes npm or pip, whose symbols a Windows log may not have.
+        encoding = sys.stdout.encoding or "utf-8"
+        print("", reason.strip().encode(encoding, "replace").decode(encoding), sep="\n")
+        sys.stdout.flush()
+
+
+def serve_book(port: int, open_browser: bool) -> bool:
+    from book._tools import serve  # not at the top, which an old Python must get past
+
+    # The port first, so that nobody waits for a build only to hear that it is taken.
+    with serve.claim(ROOT / SITE, port) as server:
+        if not is_built():
+            print(
+                "There is no finished build of the book, so it is built first.", flush=True
+            )
+            prepare(extra="book")
+            if not build_book():
+                return False
+        print(f"The book is at {serve.address_of(server)} (Ctrl-C stops it).", flush=True)
+        report_missing_run_buttons()
+        serve.serve(server, open_browser)
+    return True
 
 
 def write_students(folder: Path) -> bool:
@@ -200,15 +257,29 @@ def run_stages(stages: dict[str, Callable[[], Outcome]], allow_skips: bool) -> b
     return all_passed
 
 
-def main(argv: list[str] | None = None) -> int:
-    if sys.version_info < OLDEST_PYTHON:
-        found = ".".join(map(str, sys.version_info[:2]))
-        sys.exit(f"alteach needs Python 3.11 or newer, and this is Python {found}.")
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"give a whole number up to 65535, not {text}")
+    return int(text)
+
+
+def parse(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.set_defaults(no_skips=False, newest=False, quick=False)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("book", help="build the book into _build/html")
+    book = commands.add_parser("book", help=f"build the book into {SITE}")
+    book.add_argument(
+        "--no-skips", action="store_true", help="fail if it would have no Run buttons"
+    )
+    serve = commands.add_parser("serve", help="open the book, with working Run buttons")
+    serve.add_argument("--port", type=port_number, default=PORT, help=f"by default {PORT}")
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
     test = commands.add_parser("test", help="run every check and test")
-    test.add_argument("--no-skips", action="store_true", help="fail if a test is skipped")
+    test.add_argument(
+        "--no-skips",
+        action="store_true",
+        help="fail if a test is skipped, or the book would have no Run buttons",
+    )
     test.add_argument(
         "--quick", action="store_true", help="leave out the book and the slow tests"
     )
@@ -225,13 +296,25 @@ def main(argv: list[str] | None = None) -> int:
     students.add_argument("folder", nargs="?", type=Path, default=ROOT / "students")
     pdf = commands.add_parser("pdf", help="build the book and _build/active-learning.pdf")
     pdf.add_argument("--chromium", metavar="PATH", help="Chromium or Chrome, to print with")
-    options = parser.parse_args(argv)
+    return parser.parse_args(argv)
+
+
+def main(argv: list[str] | None = None) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        found = ".".join(map(str, sys.version_info[:2]))
+        sys.exit(f"alteach needs Python 3.11 or newer, and this is Python {found}.")
+    options = parse(argv)
+    # The matrices are small, so more threads only slow the notebooks and the tests.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if options.no_skips:
+        os.environ["ALTEACH_REQUIRE_RUN"] = "1"
+    if options.command == "serve":
+        return 0 if serve_book(options.port, open_browser=not options.no_browser) else 1
 
     # Before the minutes of installing and building.
     chromium = find_chromium(options.chromium) if options.command == "pdf" else ""
-    prepare(newest=options.command == "test" and options.newest)
-    # The matrices are small, so more threads only slow the notebooks and the tests.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    extra = "lab" if options.command == "students" else options.command
+    prepare(options.newest, extra)
     if options.command == "book":
         succeeded = build_book()
     elif options.command == "test":
@@ -243,6 +326,8 @@ def main(argv: list[str] | None = None) -> int:
         succeeded = build_pdf(chromium)
     else:
         succeeded = open_lab(options.solutions)
+    if options.command in ("book", "pdf", "test") and not options.quick:
+        report_missing_run_buttons()  # last, or the build's log would bury it
     return 0 if succeeded else 1
 
 

@@ -55,17 +55,24 @@ def server(folder: Path, port: int) -> ThreadingHTTPServer:
     return Server((LOOPBACK, port), partial(Handler, directory=str(folder)))
 
 
-def serve(folder: Path, port: int, open_browser: bool) -> None:
-    """Serve the folder until Ctrl-C."""
+def claim(folder: Path, port: int) -> ThreadingHTTPServer:
+    """A server on this very port, or an exit that says what to do."""
     try:
-        listening = server(folder, port)
+        return server(folder, port)
     except OSError as error:
         sys.exit(_refusal(error, port))
-    address = f"http://{LOOPBACK}:{listening.server_port}/"
-    with listening, suppress(KeyboardInterrupt):
-        print(f"The book is at {address} until you press Ctrl-C.", flush=True)
+
+
+def address_of(listening: ThreadingHTTPServer) -> str:
+    return f"http://{LOOPBACK}:{listening.server_port}/"
+
+
+def serve(listening: ThreadingHTTPServer, open_browser: bool) -> None:
+    """Answer requests until Ctrl-C."""
+    with suppress(KeyboardInterrupt):
         if open_browser:
             # Some browsers do not return until they are closed.
+            address = address_of(listening)
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         listening.serve_forever()
 
