@@ -38,6 +38,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - cell_tags
+      - downloads
       - exercise_boxes
       - kernels
       - page_widgets
