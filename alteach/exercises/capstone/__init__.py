@@ -1,0 +1,1 @@
+"""The capstone: a scoring function, raced against the package's strategies in NumPy alone."""
