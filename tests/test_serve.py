@@ -3,7 +3,6 @@
 import mimetypes
 import os
 import re
-import runpy
 import shutil
 import signal
 import subprocess
@@ -13,9 +12,9 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
+from serve import server
 
 ROOT = Path(__file__).parents[1]
-server = runpy.run_path(str(ROOT / "book/_tools/serve.py"))["server"]
 
 
 @pytest.fixture
