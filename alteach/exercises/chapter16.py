@@ -1,13 +1,14 @@
 """Checks for the chapter on your own data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from alteach.arrays import Floats
 from alteach.core import State
-from alteach.exercises.checking import NotYet, matches, require, require_match
+from alteach.exercises.checking import NotYet, cases, matches, require, require_match
 from alteach.models import KernelSVM
 from alteach.session import Learner, Session
 
@@ -33,7 +34,7 @@ _RARE: list[list[Any]] = [
 
 def exercise_2(can_stop: Callable[[State], Any]) -> None:
     """No unlabelled row inside the margin."""
-    for values, wanted, why in _MARGINS:
+    for values, wanted, why in [*_MARGINS, *_drawn_margins()]:
         try:
             answer = can_stop(_state_with(values))
         except (ValueError, IndexError) as error:
@@ -48,6 +49,16 @@ def exercise_2(can_stop: Callable[[State], Any]) -> None:
         require(answer == wanted, f"The answer should be {wanted}. {why}")
 
 
+def _drawn_margins() -> Iterator[tuple[list[float], bool, str]]:
+    for rng in cases(fixed=2, fresh=10):
+        size, inside = rng.integers(2, 9), rng.random() < 0.5
+        f = rng.uniform(1.01, 3, size) * rng.choice([-1, 1], size)
+        if inside:
+            f[rng.integers(size)] = rng.uniform(-0.99, 0.99)
+        values = f.round(2).tolist()
+        yield values, not inside, f"The unlabelled rows have f(x) = {values}."
+
+
 def _state_with(values: list[float]) -> State:
     """A state whose unlabelled rows have these decision values."""
     model = KernelSVM(kernel="linear", correction=0.2)  # f(x) = x / 1.1
@@ -59,13 +70,15 @@ def _state_with(values: list[float]) -> State:
 
 def exercise_3(rarest: Callable[[State], Any]) -> None:
     """The probability of the class that has the fewest labels."""
-    for y in _RARE:
+    drawn = [(_labels_with_one_rarest(rng), rng) for rng in cases(fixed=0)]
+    for y, rng in [(y, np.random.default_rng(0)) for y in _RARE] + drawn:
+        X = rng.normal(size=(len(y) + rng.integers(8, 15), 2))
         for crowded in (False, True):
             try:
-                _try_rarest(rarest, y, crowded)
+                _try_rarest(rarest, X, y, crowded)
             except (NotYet, IndexError, TypeError, ValueError):
                 require(
-                    not _right_on_column_numbers(rarest),
+                    not _right_on_column_numbers(rarest, X, y),
                     f"That works when the labels are 0, 1, 2, but not when they are {y}. "
                     "A label is not a column's number: use its place among the sorted "
                     "classes.",
@@ -73,9 +86,16 @@ def exercise_3(rarest: Callable[[State], Any]) -> None:
                 raise
 
 
-def _try_rarest(rarest: Callable[[State], Any], y: list[Any], crowded: bool) -> None:
-    rare = min(y, key=y.count)
-    X = np.random.default_rng(0).normal(size=(20, 2))
+def _labels_with_one_rarest(rng: np.random.Generator) -> list[Any]:
+    classes = rng.permutation(50)[: rng.integers(2, 5)]
+    counts = rng.integers(1, 3) + np.r_[0, rng.integers(1, 4, len(classes) - 1)]
+    return rng.permutation(np.repeat(classes, counts)).tolist()
+
+
+def _try_rarest(
+    rarest: Callable[[State], Any], X: Floats, y: list[Any], crowded: bool
+) -> None:
+    rare, X = min(y, key=y.count), X.copy()
     if crowded:  # round a rare label, so that the model predicts that class the most
         X[len(y) :] = X[y.index(rare)] + 0.05 * X[len(y) :]
     state = Session(
@@ -95,12 +115,15 @@ def _try_rarest(rarest: Callable[[State], Any], y: list[Any], crowded: bool) -> 
     require_match(scores, wanted, f"With the labels {y}, of which {rare!r} is rarest,")
 
 
-def _right_on_column_numbers(rarest: Callable[[State], Any]) -> bool:
+def _right_on_column_numbers(
+    rarest: Callable[[State], Any], X: Floats, y: list[Any]
+) -> bool:
     """Whether the answer passes once each label is replaced by its column's number."""
     try:
-        for y in _RARE:
+        for labels in [*_RARE, y]:
+            columns = [sorted(set(labels)).index(label) for label in labels]
             for crowded in (False, True):
-                _try_rarest(rarest, [sorted(set(y)).index(label) for label in y], crowded)
+                _try_rarest(rarest, X, columns, crowded)
     except (NotYet, IndexError, TypeError, ValueError):
         return False
     return True

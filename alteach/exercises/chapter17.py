@@ -6,44 +6,42 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from alteach.exercises.checking import matches, require, require_match
-from alteach.plain.bald import bald_batch, information
+from alteach.arrays import Labels, Rows
+from alteach.exercises.checking import cases, matches, require, require_match
 from alteach.plain.committee import mean_kl
 
 
 def exercise_2(disagreement: Callable[..., Any]) -> None:
     """The mean KL divergence of members that may lack a class."""
-    rng, y = np.random.default_rng(0), np.arange(18) % 3
-    X, classes = rng.normal(size=(18, 2)) + 2 * np.eye(3, 2)[y], np.array(["a", "b", "c"])
-    for case, seen in [
-        ("When every member knows every class,", [[0, 1, 2]] * 3),
-        ("When two members each lack a class,", [[0, 1, 2], [1, 2], [0, 2]]),
-    ]:
-        members, proba = [], np.zeros((3, 4, 3))
-        for at, own in enumerate(seen):
-            rows = np.flatnonzero(np.isin(y, own))[at : at + 8]
-            members.append(LogisticRegression().fit(X[rows], classes[y[rows]]))
-            proba[at][:, own] = members[-1].predict_proba(X[:4])
-        got, wanted = disagreement(members, X[:4].copy(), classes), mean_kl(proba)
+    for rng in cases(fixed=1):
+        count = int(rng.integers(3, 6))
+        classes = np.sort(rng.choice(list("abcdefgh"), count, replace=False))
+        every = np.tile(np.arange(count), (int(rng.integers(2, 5)), 1))
+        _judge(
+            disagreement, rng, classes, list(every), "When every member knows every class,"
+        )
+        lacking = [every[0], every[0, 1:], np.delete(every[0], rng.integers(1, count))]
+        _judge(disagreement, rng, classes, lacking, "When two members each lack a class,")
+
+
+def _judge(
+    disagreement: Callable[..., Any],
+    rng: np.random.Generator,
+    classes: Labels,
+    seen: list[Rows],
+    case: str,
+) -> None:
+    """`seen` lists, for each member, the positions of the classes that it is trained on."""
+    X, centres = (
+        rng.normal(size=(rng.integers(3, 7), 2)),
+        rng.normal(size=(len(classes), 2)),
+    )
+    members, proba = [], np.zeros((len(seen), len(X), len(classes)))
+    for at, own in enumerate(seen):
+        y = np.repeat(own, 3)
+        members.append(LogisticRegression().fit(rng.normal(2 * centres[y]), classes[y]))
+        proba[at][:, own] = members[-1].predict_proba(X)
+    got, wanted = disagreement(members, X.copy(), classes.copy()), mean_kl(proba)
+    if not matches(got, wanted):
         require(not matches(got, wanted * np.log(2)), "Use bits: logarithms to base 2.")
         require_match(got, wanted, case)
-
-
-def exercise_3(greedy_bald: Callable[..., Any]) -> None:
-    """A batch in which each row enters A before the next is chosen."""
-    rng = np.random.default_rng(3)
-    X, w, A = 2 * rng.normal(size=(40, 3)), np.array([1.0, -0.5, 0]), np.diag([0.5, 1, 2])
-    got, C = greedy_bald(X.copy(), w.copy(), A.copy(), 8), X @ np.linalg.solve(A, X.T)
-    require(np.shape(got) == (8,), f"Return a list of 8 rows when size is 8, not {got}.")
-    require(len(set(got)) == 8, f"{np.array(got)} has a row twice. Rule out those taken.")
-    top = np.argsort(-information(X @ w, C.diagonal()))[:8]
-    require(
-        set(got) != set(top),
-        "These are the top rows. After each choice, update A and score the rows again.",
-    )
-    wanted = bald_batch(X @ w, C, 8)
-    require(
-        matches(got, wanted),
-        f"The batch should be {wanted}, but yours is {np.array(got)}. The variance is "
-        "xᵀA⁻¹x, and a chosen row adds D·xxᵀ to A, where D = slope(x @ w).",
-    )

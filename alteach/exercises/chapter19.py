@@ -5,30 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from alteach.exercises.checking import matches, require, require_match
+from alteach.exercises.checking import NotYet, cases, matches, require, require_match
 from alteach.plain.cal import cal
 
 
 def exercise_2(ask_when_split: Callable[[Any, Any], Any]) -> None:
     """CAL over a finite set of classifiers."""
-    rng = np.random.default_rng(0)
-    ends = np.sort(rng.random((200, 2)), axis=1)
-    for truth in range(3):
-        x = rng.random((60, 1))
+    for rng in cases():
+        ends = np.sort(rng.random((rng.integers(100, 200), 2)), axis=1)
+        x = rng.random((rng.integers(30, 60), 1))
         predictions = np.where((ends[:, 0] < x) & (x < ends[:, 1]), 1, -1)
-        y = predictions[:, truth]
-        asked = ask_when_split(predictions.copy(), y.copy())
+        y = predictions[:, rng.integers(len(ends))]
+        asked, wanted = ask_when_split(predictions.copy(), y.copy()), cal(predictions, y)
+        if matches(asked, wanted):
+            continue
         require(asked is not None, "Your function returns nothing yet.")
         require(
             not matches(asked, np.flatnonzero(np.ptp(predictions, axis=1))),
             "You ask wherever any two classifiers disagree. After each label, drop those "
             "that got it wrong, and let only the survivors vote.",
         )
-        wanted = cal(predictions, y)
-        require(
-            matches(asked, wanted),
-            f"CAL asks the rows {wanted.tolist()}, but you return {np.array(asked).tolist()}. "
-            "A classifier survives only while it fits every label bought so far.",
+        shown = asked.tolist() if isinstance(asked, np.ndarray) else asked
+        raise NotYet(
+            f"CAL asks the rows {wanted.tolist()}, but you return {shown!r:.200}. "
+            "A classifier survives only while it fits every label bought so far."
         )
 
 
@@ -54,3 +54,9 @@ def exercise_3(f1: Callable[[Any, Any], Any]) -> None:
         "When nothing is flagged you return NaN, since precision is 0/0. Work from the counts.",
     )
     require_match(got, 0.0, "When nothing is flagged,")
+    for rng in cases():
+        hits, alarms, misses, _ = counts = rng.integers(1, 20, 4)
+        kinds = rng.permutation(np.repeat(range(4), counts))
+        got = f1(np.isin(kinds, [0, 2]), kinds < 2)
+        case = f"With TP = {hits}, FP = {alarms} and FN = {misses},"
+        require_match(got, 2 * hits / (2 * hits + alarms + misses), case)

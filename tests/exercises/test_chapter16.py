@@ -3,7 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from alteach.exercises import check
+from alteach import Learner, Session
+from alteach.exercises import check, watch
+from alteach.models import KernelSVM
+from alteach.plain.svm import rbf, solve
+from alteach.strategies import Simple
 
 
 def stopping(rule, rows=lambda state: state.unlabelled):
@@ -96,3 +100,94 @@ def test_says_what_is_wrong(exercise, wrong, hint):
 def test_an_unrelated_error_keeps_its_own_traceback(exercise, broken, error):
     with pytest.raises(error):
         check(exercise, broken)
+
+
+def job(
+    start=lambda rng, U: rng.choice(U),
+    score=np.abs,
+    edge=1,
+    correction=0.1,
+    extra=0,
+    width=None,
+    finish=lambda y, f, stale: np.where(y == 0, np.sign(f), y),
+):
+    def label_pool(X, gamma, teacher, budget, rng):
+        K, y, f = rbf(X, X, width or gamma), np.zeros(len(X)), np.ones(len(X))
+        while True:
+            L, U, stale = np.flatnonzero(y), np.flatnonzero(y == 0), f
+            both, f = len(set(y[L])) == 2, np.full(len(X), y.sum() or 1)
+            if both:
+                f = K[:, L] @ solve(K[L][:, L], y[L], correction)
+            if (both and all(abs(f[U]) >= edge)) or len(L) in (budget + extra, len(X)):
+                return finish(y, f, stale)
+            row = U[score(f[U]).argmin()] if both else start(rng, U)
+            y[row] = teacher(row)
+
+    return label_pool
+
+
+def with_a_session(X, gamma, teacher, budget, rng):
+    learner = Learner(KernelSVM(gamma, correction=0.1), Simple())
+    session = Session(X, learner, seed=int(rng.integers(1000)))
+    while len(session.labels) < min(budget, len(X)):
+        if len(set(session.labels.values())) == 2 and stopping(clear)(session.state):
+            break
+        row = session.ask()[0]
+        session.tell(row, teacher(row))
+    known = list(session.labels.values())
+    guesses = session.predict(X) if len(set(known)) == 2 else known[:1] * len(X)
+    return [session.labels.get(row, guess) for row, guess in enumerate(guesses)]
+
+
+@pytest.mark.filterwarnings("ignore:.*gamma")
+@pytest.mark.parametrize("right", [job(), with_a_session])
+def test_accepts_a_job_by_hand_and_the_packages_own(right, capsys):
+    check("16.5", right)
+    assert "correct" in capsys.readouterr().out
+
+
+def asking(*rows):
+    def label_pool(X, gamma, teacher, budget, rng):
+        for row in rows:
+            teacher(row)
+        return np.ones(len(X))
+
+    return label_pool
+
+
+@pytest.mark.parametrize(
+    ("wrong", "hint"),
+    [
+        (job(start=lambda rng, U: U[0]), "at random"),
+        (job(score=lambda f: f), r"go by \|f"),
+        (job(correction=2), "correction 0.1"),
+        (job(width=1), "nearer the boundary"),
+        (job(edge=np.inf), "margin is empty"),
+        (job(edge=0.5), "inside the margin"),
+        (job(extra=1), "one more row"),
+        (job(extra=-1), "labels left to spend|all of one class"),
+        (job(finish=lambda y, f, stale: f), "not labels"),
+        (job(finish=lambda y, f, stale: np.where(f > 0, 1, -1)), "overrule"),
+        (job(finish=lambda y, f, stale: np.where(y, y, np.sign(stale))), "last one too"),
+        (job(finish=lambda y, f, stale: y[y != 0]), "shape"),
+        (asking(), "never call"),
+        (asking(0), "all of one class"),
+        (asking(3, 3), "row 3 twice"),
+        (asking([0, 1]), "one row"),
+        (asking(-1), "one row"),
+        (lambda *_: None, "returns nothing"),
+        (lambda *_: "done", "should be numbers"),
+    ],
+)
+def test_says_what_is_wrong_with_a_job(wrong, hint):
+    with pytest.raises(AssertionError, match=hint):
+        check("16.5", wrong)
+
+
+def test_the_picture_follows_the_job():
+    assert "6 stopped with an empty margin" in watch("16.5", job()).sentence
+    for wrong, bought in [(job(edge=0), "bought 2"), (asking(0), "bought 1 ")]:
+        picture = watch("16.5", wrong)
+        assert "0 stopped with an empty margin" in picture.sentence
+        assert bought in picture.sentence
+        assert len(picture.parts()["panels"]) == 2
