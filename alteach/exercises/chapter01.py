@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from alteach.exercises.checking import require, require_match
+from alteach.exercises.checking import cases, require, require_match
 
 
 def exercise_2(count_safe: Callable[..., Any]) -> None:
-    """Binary search, for every place of the threshold."""
-    for n in (1, 2, 7, 100):
-        for safe in range(n + 1):
-            case = f"With {n} samples, {safe} of them safe,"
-            require_match(count_safe(n, _laboratory(n, safe)), safe, case)
+    """Binary search, for every place of the threshold among a few samples, then among many."""
+    wells = [(n, safe) for n in (1, 2, 7, 100) for safe in range(n + 1)]
+    for rng in cases(fixed=0, fresh=10):
+        n = int(rng.integers(101, 2000))
+        wells.append((n, int(rng.integers(n + 1))))
+    for n, safe in wells:
+        case = f"With {n} samples, {safe} of them safe,"
+        require_match(count_safe(n, _laboratory(n, safe)), safe, case)
 
 
 def _laboratory(n: int, safe: int) -> Callable[[int], int]:

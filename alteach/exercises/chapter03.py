@@ -1,6 +1,6 @@
 """Checks for the chapter on SIMPLE."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 from alteach.core import State
 from alteach.core.strategy import best
-from alteach.exercises.checking import require
+from alteach.exercises.checking import cases, require, require_numbers
 from alteach.exercises.sample import sample_state
 
 Scorer = Callable[[State], Any]
@@ -20,15 +20,20 @@ _SEEDS = 300
 
 def exercise_3(mixed: Scorer) -> None:
     """SIMPLE, with every third query at random. Only the row that wins is judged."""
-    start = sample_state()
-    for round_ in _ROUNDS:
-        # Other rows are on offer in each round, so that no one answer is always right.
-        rows = np.random.default_rng(round_).choice(start.unlabelled, 10, replace=False)
-        state = replace(start, round=round_, unlabelled=np.sort(rows))
-        if round_ % 3 == 2:
+    for state in _states():
+        if state.round % 3 == 2:
             _require_random(mixed, state)
         else:
             _require_simple(mixed, state)
+
+
+def _states() -> Iterator[State]:
+    for at, rng in enumerate(cases(fixed=1, fresh=2)):
+        start, late = sample_state(rng), int(rng.integers(102, 1000))
+        for round_ in (*range(3), *range(late, late + 3)) if at else _ROUNDS:
+            # Other rows are on offer in each round, so that no one answer is always right.
+            rows = rng.choice(start.unlabelled, rng.integers(8, 13), replace=False)
+            yield replace(start, round=round_, unlabelled=np.sort(rows))
 
 
 def _require_simple(mixed: Scorer, state: State) -> None:
@@ -79,13 +84,7 @@ def _winners(mixed: Scorer, state: State, seeds: int) -> list[int]:
     for seed in range(seeds):
         seeded = replace(state, seed=seed)
         scores = mixed(seeded)
-        require(
-            scores is not None and scores is not ..., "Your function returns nothing yet."
-        )
-        require(
-            np.shape(scores) == state.unlabelled.shape,
-            f"In round {state.round}, return one score for each row of state.unlabelled: the "
-            f"shape {state.unlabelled.shape}, not {np.shape(scores)}.",
-        )
+        case = f"In round {state.round}, return one score for each row of state.unlabelled:"
+        scores = require_numbers(scores, state.unlabelled.shape, case)
         winners.append(int(best(np.asarray(scores, dtype=float), 1, seeded)[0]))
     return winners

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy.optimize import nnls
 
-from alteach.exercises import check
+from alteach.exercises import check, watch
 from alteach.strategies import Random
 
 
@@ -55,3 +56,64 @@ def test_accepts_any_scores_that_ask_the_right_rows(right, capsys):
 def test_says_what_is_wrong(wrong, hint):
     with pytest.raises(AssertionError, match=hint):
         check("3.3", wrong)
+
+
+def test_a_strategy_fitted_to_the_fixed_rounds_is_rejected():
+    with pytest.raises(AssertionError, match="should be random"):
+        check("3.3", mixing(when=lambda round_: round_ in (2, 5, 8, 11, 14, 101)))
+
+
+def solver(rounds=100, returns=True, corrected=lambda K, by: K + by * np.eye(len(K))):
+    def guess_and_solve(K, y, correction):
+        rows = list(range(len(y)))
+        for _ in range(rounds):
+            c = np.zeros(len(y))
+            c[rows] = np.linalg.solve(corrected(K, correction)[np.ix_(rows, rows)], y[rows])
+            short = (y * (K @ c) < 1) & (c == 0) & returns
+            before, rows = rows, np.flatnonzero((y * c > 0) | short).tolist()
+            if rows == before:
+                break
+        return c
+
+    return guess_and_solve
+
+
+def by_least_squares(K, y, correction):
+    """The dual as non-negative least squares. It changes K, and returns a list."""
+    K[np.diag_indices(len(y))] += correction
+    root = np.linalg.cholesky(K * np.outer(y, y))
+    return list(y * nnls(root.T, np.linalg.solve(root, np.ones(len(y))))[0])
+
+
+RIGHT = [solver(), by_least_squares]
+
+
+@pytest.mark.parametrize("right", RIGHT)
+def test_accepts_any_right_solver(right, capsys):
+    check("3.6", right)
+    assert "correct" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("wrong", "hint"),
+    [
+        (solver(rounds=1), "should rest"),
+        (solver(returns=False), r"\[-3, 2\].*have to come back"),
+        (solver(corrected=lambda K, by: K + 2 * np.eye(len(K))), "should be its label"),
+        (solver(corrected=lambda K, by: K + by + 1e-3 * np.eye(len(K))), "diagonal alone"),
+        (lambda K, y, by: np.abs(solver()(K, y, by)), "label's sign"),
+        (lambda K, y, by: [c for c in solver()(K, y, by) if c], "even if 0"),
+        (lambda K, y, by: y * np.nan, "NaN"),
+        (lambda K, y, by: solver()(K, y, by) if len(y) < 5 else 0 * y, "demand is not met"),
+    ],
+)
+def test_says_what_is_wrong_with_a_solver(wrong, hint):
+    with pytest.raises(AssertionError, match=hint):
+        check("3.6", wrong)
+
+
+def test_the_picture_shows_how_far_off_a_solver_is():
+    right, wrong = (watch("3.6", each).parts() for each in (by_least_squares, solver(1)))
+    assert right["sentence"].endswith(" is 0.000.")
+    assert not wrong["sentence"].endswith(" is 0.000.")
+    assert "42 of the 42" in wrong["sentence"]

@@ -15,22 +15,15 @@ from alteach.plain.kff import squared_gaps
 
 def exercise_2(farthest_first: Callable[..., Any]) -> None:
     """Each step is judged by itself, so any way of breaking ties passes."""
+    line = np.array([[0.0], [1], [3], [7], [12]])
+    for count in (5, 1):
+        _judge(
+            farthest_first, line, 1, count, "With one feature, and rows at 0, 1, 3, 7, 12,"
+        )
     for rng in cases():
         X = rng.normal(size=(rng.integers(20, 40), rng.integers(2, 5)))
         first, count = int(rng.integers(len(X))), int(rng.integers(6, 12))
-        chosen = _traverse(farthest_first, X, first, count)
-        require(
-            chosen[0] == first,
-            f"The list must begin with `first`, {first}, but begins with {chosen[0]}.",
-        )
-        for step in range(1, count):
-            gaps = squared_gaps(X, X[chosen[:step]])
-            require(
-                np.isclose(gaps[chosen[step]], gaps.max()),
-                f"After the rows {chosen[:step]} you chose {chosen[step]}, but row "
-                f"{gaps.argmax()} is farthest. Measure each row to its nearest centre, of "
-                "all so far.",
-            )
+        _judge(farthest_first, X, first, count, f"With {len(X)} rows,")
 
 
 def watch_2(farthest_first: Callable[..., Any]) -> Picture:
@@ -56,6 +49,24 @@ def watch_2(farthest_first: Callable[..., Any]) -> Picture:
         f"Your {count} centres cover XOR's pool with discs of radius {yours[-1]:.2f}. Random "
         f"centres need {random[:, -1].mean():.2f}, on average over {len(random)} draws.",
     )
+
+
+def _judge(
+    farthest_first: Callable[..., Any], X: Floats, first: int, count: int, case: str
+) -> None:
+    chosen = _traverse(farthest_first, X, first, count)
+    require(
+        chosen[0] == first,
+        f"The list must begin with `first`, {first}, but begins with {chosen[0]}.",
+    )
+    for step in range(1, count):
+        gaps = squared_gaps(X, X[chosen[:step]])
+        require(
+            np.isclose(gaps[chosen[step]], gaps.max()),
+            f"{case} after the rows {chosen[:step]} you chose {chosen[step]}, but row "
+            f"{gaps.argmax()} is farthest. Measure each row's ordinary distance to its "
+            "nearest centre, of all so far.",
+        )
 
 
 def _traverse(
