@@ -115,14 +115,14 @@ def _signed(change: float | Estimate) -> str:
 
 
 def _weakest(results: Sequence[Result]) -> str:
-    """The largest clear lag, if there is one: it shows where to look next."""
+    """Where to look next, unless no rival is clearly ahead on any problem."""
     leads = [(r.lead(rival), rival, r.problem.title) for r in results for rival in RIVALS]
     lags = [each for each in leads if _side(each[0]) < 0]
     if not lags:
         return ""
     lead, rival, title = min(lags)
     lag = Estimate(-lead.value, lead.error)
-    return f" You have most to gain on {title}, where {rival} leads you by {lag}."
+    return f" Your largest clear lag is on {title}, where {rival} leads you by {lag}."
 
 
 def _changes(practice: Sequence[Result], further: Result) -> str:
@@ -181,7 +181,7 @@ def _scatter(practice: Sequence[Result], further: Result) -> Panel:
         name: [mean_deficiency(practice, name).value, further.deficiency(name).value]
         for name in [*RIVALS, YOURS]
     }
-    panel.boundary("No change", lambda at: 1 + at[:, 0] - at[:, 1], level=1)  # dashed
+    panel.boundary("No change", lambda at: at[:, 0] - at[:, 1])
     for name, point in points.items():
         panel.dots(name, point)
     return panel

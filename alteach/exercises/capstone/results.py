@@ -26,7 +26,7 @@ __book__ = ["mean_deficiency", "mean_lead", "results_of"]
 YOURS = "Yours"
 RIVALS = ("Random", "SIMPLE", "KFF", "COMB", "Cover First")
 STORE = "rivals.npz"  # written by book/_tools/store_rivals.py
-SLOW = 1.0  # CPU-seconds a problem, beyond which a race says how far it has got
+SLOW = 1.0  # CPU-seconds on one problem, beyond which a race says how far it has got
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +72,14 @@ def results_of(score: Score, problems: Sequence[Problem], seed: int = 0) -> list
         f"The race needs a function, but got {score!r:.60}. Write `def score(state):`, and "
         "pass its name with no brackets after it.",
     )
-    results, start, is_slow = [], process_time(), False
+    results, is_slow = [], False
     for done, problem in enumerate(problems, 1):
         rivals, ceiling = _random(problem, seed) if seed else _stored(problem)
+        start = process_time()  # after the loading, which is slow only the first time
         runs = [run(score, problem, split) for split in splits_of(problem, seed)]
         queries, yours = map(np.array, zip(*runs, strict=True))
         results.append(Result(problem, {YOURS: yours, **rivals}, ceiling, queries))
-        is_slow = is_slow or process_time() - start > SLOW * done
+        is_slow = is_slow or process_time() - start > SLOW
         if is_slow and len(problems) > 1:
             print(f"Raced {done} of {len(problems)}: {problem.title}.", flush=True)
     return results
