@@ -110,7 +110,7 @@ def test_the_picture_scores_the_answers_own_queries():
     xor = datasets.load("xor")
     start = {int(np.argmax(xor.y == label)): label for label in (-1, 1)}
     for answer in (learner(), learner(size=lambda f: -abs(f))):
-        rows = [*start, *answer(xor.X[:250], start, xor.y.__getitem__, 30)]
+        rows = [*start, *answer(xor.X[:120], start, xor.y.__getitem__, 20)]
         model = KNeighborsClassifier(1).fit(xor.X[rows], xor.y[rows])
-        right = model.score(xor.X[250:], xor.y[250:])
+        right = model.score(xor.X[120:], xor.y[120:])
         assert f"the model gets {right:.0%}" in watch("1.4", answer).parts()["sentence"]

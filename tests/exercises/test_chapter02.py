@@ -140,3 +140,14 @@ def test_the_pictures_runs_are_a_sessions(by_simple):
         session.tell(asked, y[asked])
     assert list(session.labels) == rows.tolist()
     assert np.allclose(K[:, rows] @ c, session.model.decision(np.arange(30)))
+
+
+def test_the_picture_pairs_the_runs_in_whatever_order_they_came():
+    def backwards(active, passive, n, pool_size, count, rng):
+        folds = [
+            np.split(order, [pool_size]) for order in np.argsort(rng.random((count, n)))
+        ]
+        slow = [passive(*fold) for fold in folds[::-1]][::-1]
+        return by_the_package([active(*fold) for fold in folds], slow)
+
+    assert watch("2.4", backwards).parts() == watch("2.4", experiment()).parts()

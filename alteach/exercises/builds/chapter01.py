@@ -29,7 +29,7 @@ def exercise_4(choose_queries: Callable[..., Any]) -> None:
 
 
 def watch_4(choose_queries: Callable[..., Any]) -> Picture:
-    xor, size, budget = datasets.load("xor"), 250, 30
+    xor, size, budget = datasets.load("xor"), 120, 20
     X, y, rng = xor.X[:size], xor.y[:size], np.random.default_rng(0)
     start = [int(np.argmax(y == label)) for label in (-1, 1)]
     asked = _play(choose_queries, X, y, start, budget, f"With {size} rows")

@@ -1,7 +1,7 @@
 """Build a paired experiment, and measure its deficiency with an error."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -30,13 +30,8 @@ from alteach.plain.svm import rbf
 
 # From a sorted pool, a test set, and whether the learner is the active one.
 Curve = Callable[[Rows, Rows, bool], Floats]
-
-
-class _Runs(NamedTuple):
-    """What one learner was given, and its curves."""
-
-    pools: list[tuple[int, ...]]
-    curves: list[Floats]
+# One learner's curve on each pool that it was given.
+Runs = dict[tuple[int, ...], Floats]
 
 
 def exercise_4(measure: Callable[..., Any]) -> None:
@@ -47,12 +42,11 @@ def exercise_4(measure: Callable[..., Any]) -> None:
         curve = _made_up(int(rng.integers(2**30)), speed=rng.uniform(0.5, 3))
         (value, error), fast, slow = _experiment(measure, curve, n, size, count, rng)
         require(
-            sorted(fast.pools) == sorted(slow.pools),
+            fast.keys() == slow.keys(),
             "Your runs are not paired. In each fold, give both learners the same pool and "
             "test set.",
         )
-        active = np.array(fast.curves)
-        passive = np.array([slow.curves[slow.pools.index(pool)] for pool in fast.pools])
+        active, passive = _in_order(fast), _in_order(slow)
         _require_deficiency(value, active, passive, f"On your {count} folds,")
         _require_error(error, active, passive, f"On your {count} folds,")
 
@@ -73,7 +67,7 @@ def watch_4(measure: Callable[..., Any]) -> Picture:
 
     rng = np.random.default_rng(0)
     yours, fast, slow = _experiment(measure, curve, len(y), size, count, rng)
-    active, passive = np.array(fast.curves), np.array(slow.curves)
+    active, passive = _in_order(fast), _in_order(slow)
     queries, ceiling = np.arange(1, size - 1), passive[:, -1].mean()
     curves = Panel(
         f"The means of your {count} folds",
@@ -91,6 +85,11 @@ def watch_4(measure: Callable[..., Any]) -> Picture:
         f"{np.sum(areas[0] > areas[1])} of your {count} folds SIMPLE's is the larger: those "
         "lie above the dashed diagonal.",
     )
+
+
+def _in_order(runs: Runs) -> Floats:
+    """The curves, in an order that sets paired runs in the same row."""
+    return np.array([runs[pool] for pool in sorted(runs)])
 
 
 def _areas_panel(areas: Floats, slope: float) -> Panel:
@@ -124,13 +123,11 @@ def _experiment(
     size: int,
     count: int,
     rng: np.random.Generator,
-) -> tuple[Estimate, _Runs, _Runs]:
+) -> tuple[Estimate, Runs, Runs]:
     """The answer's result, and the runs that it made of the active and the passive learner."""
     case = f"With n = {n} and pool_size = {size},"
 
-    def learner(runs: _Runs, is_active: bool) -> Callable[[Any, Any], Floats]:
-        made = {}
-
+    def learner(runs: Runs, is_active: bool) -> Callable[[Any, Any], Floats]:
         def run(pool: Any, test: Any) -> Floats:
             sizes = np.shape(pool), np.shape(test)
             require(
@@ -145,21 +142,20 @@ def _experiment(
                 "test set, once. A learner must never be tested on a row that it can ask.",
             )
             pool = np.sort(require_rows(pool, size, n, case))
-            if (key := tuple(pool.tolist())) not in made:  # a rerun is no new fold
-                made[key] = curve(pool, np.asarray(test, np.intp), is_active)
-                runs.pools.append(key)
-                runs.curves.append(made[key])
-            return made[key].copy()
+            if (key := tuple(pool.tolist())) not in runs:  # a rerun is no new fold
+                runs[key] = curve(pool, np.asarray(test, np.intp), is_active)
+            return runs[key].copy()
 
         return run
 
-    fast, slow = _Runs([], []), _Runs([], [])
+    fast: Runs = {}
+    slow: Runs = {}
     got = measure(learner(fast, True), learner(slow, False), n, size, count, rng)
     result = require_numbers(got, (2,), "Return the deficiency and its error:")
     require(
-        len(fast.pools) == len(slow.pools) == count,
-        f"With a count of {count}, you ran `active` on {len(fast.pools)} different pools and "
-        f"`passive` on {len(slow.pools)}. Draw a fresh split for each fold, and run both.",
+        len(fast) == len(slow) == count,
+        f"With a count of {count}, you ran `active` on {len(fast)} different pools and "
+        f"`passive` on {len(slow)}. Draw a fresh split for each fold, and run both.",
     )
     return Estimate(*map(float, result)), fast, slow
 

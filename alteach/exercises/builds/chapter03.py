@@ -131,6 +131,7 @@ def _name_the_fault(
         not matches(c, np.abs(wanted), _TOLERANCE),
         f"{case} you return the coefficients' sizes. Each also has its label's sign.",
     )
+    case = f"{case} counting from 0,"
     f, support = K @ c, np.abs(c) > 1e-9
     for row in np.flatnonzero(support):
         total = f[row] + correction * c[row]
