@@ -1,31 +1,42 @@
 """Checks for the chapter on EXP3."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from alteach.exercises.checking import matches, require, require_match
+from alteach.exercises.checking import cases
+from alteach.exercises.mistakes import require_right
 
 
 def exercise_3(updated: Callable[..., Any]) -> None:
     """One update of EXP3's weights."""
-    for start, eta, arm, reward in [([1, 2, 5], 0.3, 1, 0.8), ([4, 1], 0.1, 0, 0.5)]:
+    for start, eta, arm, reward in _updates():
         weights, m = np.array(start, dtype=float), len(start)
         got = updated(weights.copy(), eta, arm, reward)
         share = weights[arm] / weights.sum()
         p = (1 - eta) * share + eta / m
-        played = np.arange(m) == arm
-        wanted = weights * np.exp(played * eta * reward / p / m)
-        for exponent, problem in [
-            (eta * reward / m, "Divide the reward by the probability of the arm played."),
+        rise = (np.arange(m) == arm) * eta * reward / p / m
+        wanted = weights * np.exp(rise)
+        slips = [
             (
-                eta * reward / share / m,
+                weights * np.exp(rise * p),
+                "Divide the reward by the probability of the arm played.",
+            ),
+            (
+                weights * np.exp(rise * p / share),
                 "The probability includes exploring: see Eq. (6.4).",
             ),
-            (eta * reward / p, "Divide the exponent by the number of arms."),
-        ]:
-            require(not matches(got, weights * np.exp(played * exponent)), problem)
-        require(not matches(got, wanted / wanted.sum()), "Do not rescale the new weights.")
+            (weights * np.exp(rise * m), "Divide the exponent by the number of arms."),
+            (wanted / wanted.sum(), "Do not rescale the new weights."),
+        ]
         case = f"With the weights {start}, η = {eta} and a reward of {reward} on arm {arm},"
-        require_match(got, wanted, case)
+        require_right(got, wanted, case, slips)
+
+
+def _updates() -> Iterator[tuple[list[int], float, int, float]]:
+    yield from [([1, 2, 5], 0.3, 1, 0.8), ([4, 1], 0.1, 0, 0.5)]
+    for rng in cases(fixed=0):
+        start = rng.integers(1, 10, rng.integers(2, 7)).tolist()
+        eta, reward = rng.uniform(0.05, 0.95, 2).round(2).tolist()
+        yield start, eta, int(rng.integers(len(start))), reward

@@ -1,12 +1,18 @@
 """Checks for the chapter on EXP4."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from alteach.arrays import Floats
-from alteach.exercises.checking import matches, require, require_match
+from alteach.exercises.checking import (
+    cases,
+    matches,
+    require,
+    require_match,
+    require_numbers,
+)
 
 _ADVICE = np.array([[0.7, 0.2, 0.1], [0.0, 0.4, 0.6], [0.3, 0.5, 0.2]])
 _CASES = [
@@ -17,22 +23,22 @@ _CASES = [
 
 def exercise_3(expert_estimates: Callable[..., Any]) -> None:
     """Any estimate whose mean, over the arm drawn, is what each expert earns."""
-    for advice, p, g in _CASES:
+    for advice, p, g in _trials():
         draws = [expert_estimates(advice.copy(), p.copy(), i, g[i]) for i in range(len(p))]
-        for got in draws:
-            require(
-                got is not None and got is not ..., "Your function returns nothing yet."
-            )
-            require(
-                np.shape(got) == (len(advice),),
-                f"Return one estimate for each expert: the shape {(len(advice),)}, "
-                f"not {np.shape(got)}.",
-            )
-        mean = p @ np.array(draws, dtype=float)
+        each = "With one estimate for each expert,"
+        mean = p @ [require_numbers(got, (len(advice),), each) for got in draws]
         if not matches(mean, advice @ g):
             _name_the_mistake(mean, advice, p, g)
         case = f"With p = {p} and the rewards {g}, averaged over the arm drawn,"
         require_match(mean, advice @ g, case)
+
+
+def _trials() -> Iterator[tuple[Floats, Floats, Floats]]:
+    yield from _CASES
+    for rng in cases(fixed=0):
+        k, m = rng.integers(2, 6, 2)
+        p = (rng.multinomial(100 - 5 * m, np.full(m, 1 / m)) + 5) / 100
+        yield rng.dirichlet(np.ones(m), k), p, rng.random(m).round(2)
 
 
 def _name_the_mistake(mean: Floats, advice: Floats, p: Floats, g: Floats) -> None:

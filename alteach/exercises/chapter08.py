@@ -4,21 +4,25 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.stats import entropy
 
-from alteach.exercises.checking import matches, require, require_match
+from alteach.exercises.checking import cases, matches, require, require_match
+from alteach.exercises.mistakes import require_right
+from alteach.plain import cem
 
 
 def exercise_2(split_entropy: Callable[[Any], Any]) -> None:
     """The entropy, in bits, of an array of ±1 predictions."""
-    for plus, minus in [(4, 4), (2, 6), (9, 1)]:
-        got = split_entropy(np.repeat([1, -1], [plus, minus]))
-        bits = entropy([plus, minus], base=2)
-        require(
-            not matches(got, bits * np.log(2)), "That is in nats. Use np.log2 for bits."
-        )
-        require(not matches(got, -bits), "The sign is wrong: entropy is never negative.")
-        require_match(got, bits, f"For a split of {plus} rows to {minus},")
+    splits = [np.repeat([1, -1], counts) for counts in [(4, 4), (2, 6), (9, 1)]]
+    for rng in cases(fixed=0):
+        splits.append(rng.permutation(np.repeat([1, -1], rng.integers(1, 30, 2))))
+    for predicted in splits:
+        bits = cem.split_entropy(predicted, np.array([-1, 1]))
+        slips = [
+            (bits * np.log(2), "That is in nats. Use np.log2 for bits."),
+            (-bits, "The sign is wrong: entropy is never negative."),
+        ]
+        case = f"For a split of {np.sum(predicted == 1)} rows to {np.sum(predicted == -1)},"
+        require_right(split_entropy(predicted), bits, case, slips)
     for label in (1, -1):
         with np.errstate(all="ignore"):
             got = split_entropy(np.full(5, label))

@@ -1,6 +1,10 @@
+import re
+
+import numpy as np
 import pytest
 
-from alteach.exercises import check
+from alteach.bandits import Exp4
+from alteach.exercises import check, watch
 
 
 def by_the_definition(advice, p, arm, reward):
@@ -46,3 +50,95 @@ def test_accepts_any_unbiased_estimate(right, capsys):
 def test_says_what_is_wrong(wrong, hint):
     with pytest.raises(AssertionError, match=hint):
         check("7.3", wrong)
+
+
+def test_an_estimate_fitted_to_three_arms_is_rejected():
+    def fitted(advice, p, arm, reward):
+        return centred(advice, p, arm, reward) * (len(p) == 3)
+
+    with pytest.raises(AssertionError, match="result should be"):
+        check("7.3", fitted)
+
+
+def by_the_package(advice, pull, eta, rng):
+    bandit, history = Exp4(len(advice[0]), eta), []
+    for tips in advice:
+        arm = rng.choice(tips.shape[1], p=bandit.probabilities(tips))
+        bandit = bandit.update(tips, arm, pull(arm))
+        history.append(bandit.weights)
+    return history
+
+
+def by_drawing_an_expert_first(advice, pull, eta, rng):
+    weights, history = np.ones(len(advice[0])), []
+    for tips in advice:
+        shares, m = weights / weights.sum(), len(tips[0])
+        followed = tips[rng.choice(len(shares), p=shares)]
+        arm = rng.integers(m) if rng.random() < eta else rng.choice(m, p=followed)
+        tips *= 1 - eta
+        p = sum(share * row[arm] for share, row in zip(shares, tips, strict=True)) + eta / m
+        weights = weights * np.exp(tips[:, arm] * pull(arm) / p * eta / (1 - eta) / m)
+        history.append(weights.tolist())
+    return history
+
+
+def playing(
+    mix=lambda shares, tips, eta: (1 - eta) * shares @ tips + eta / tips.shape[1],
+    draw=lambda rng, p: rng.choice(len(p), p=p),
+    credit=lambda backing, g, p: backing * g / p,
+    divisor=lambda tips, first: tips.shape[1],
+    rows=slice(1, None),
+):
+    def exp4_game(advice, pull, eta, rng):
+        history = [np.ones(len(advice[0])) / len(advice[0])]
+        for tips in advice:
+            p = mix(history[-1], tips, eta)
+            arm = draw(rng, p)
+            rise = eta * credit(tips[:, arm], pull(arm), p[arm]) / divisor(tips, advice[0])
+            weights = history[-1] * np.exp(rise)
+            history.append(weights / weights.sum())
+        return history[rows]
+
+    return exp4_game
+
+
+@pytest.mark.parametrize("right", [by_the_package, by_drawing_an_expert_first, playing()])
+def test_accepts_any_game_of_exp4(right, capsys):
+    check("7.5", right)
+    assert "correct" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("wrong", "hint"),
+    [
+        (playing(credit=lambda b, g, p: b * g), "probability of the arm"),
+        (playing(credit=lambda b, g, p: b * (b == b.max()) * g / p), "Credit every expert"),
+        (playing(credit=lambda b, g, p: g / p), "credit of its own"),
+        (playing(credit=lambda b, g, p: b / p), "Trial 1 began with"),
+        (playing(divisor=lambda tips, first: len(tips)), "not of experts"),
+        (playing(divisor=lambda tips, first: 1), "divide the exponent"),
+        (playing(divisor=lambda tips, first: first.shape[1]), "number of arms changes"),
+        (playing(mix=lambda shares, tips, eta: shares @ tips), "leave out exploring"),
+        (
+            playing(mix=lambda s, tips, eta: (1 - eta) * tips.mean(0) + eta / len(tips.T)),
+            "by the experts' weights",
+        ),
+        (playing(draw=lambda rng, p: p.argmax()), "most probable arm"),
+        (playing(draw=lambda rng, p: rng.integers(len(p))), "equally often"),
+        (playing(rows=slice(-1)), "after each trial's update"),
+        (playing(rows=-1), "shape"),
+        (lambda *given: np.nan * np.array(playing()(*given)), "numbers from 0 to 1"),
+        (lambda *_: None, "returns nothing"),
+    ],
+)
+def test_says_what_is_wrong_with_a_game(wrong, hint):
+    with pytest.raises(AssertionError, match=hint):
+        check("7.5", wrong)
+
+
+def test_the_picture_is_of_the_students_own_weights():
+    def on_the_insider(player):
+        return int(re.search(r"(\d+)% of the weight", watch("7.5", player).sentence)[1])
+
+    assert on_the_insider(by_the_package) > 50
+    assert on_the_insider(playing(credit=lambda b, g, p: 0 * b)) == 25
