@@ -6,31 +6,34 @@ from typing import Any
 import numpy as np
 
 from alteach.arrays import Floats
-from alteach.exercises.checking import matches, require, require_match
+from alteach.exercises.checking import cases
+from alteach.exercises.mistakes import require_right
 
 
 def exercise_3(gains: Callable[[Floats, Floats], Any]) -> None:
     """How far each row would lower TED's criterion."""
-    X = np.random.default_rng(0).normal(size=(7, 3))
-    A = 0.5 * np.eye(3) + X[:2].T @ X[:2]
+    for rng in cases():
+        rows, features = rng.integers([6, 2], [12, 6]).tolist()
+        X = rng.normal(size=(rows, features))
+        A = rng.uniform(0.3, 2) * np.eye(features) + X[:2].T @ X[:2]
+        variance = _variances(X, A)
+        after = np.array([_variances(X, A + np.outer(x, x)).sum() for x in X])
+        wanted = variance.sum() - after
+        numerator = wanted * (1 + variance)
+        falls = "Return how far J falls: its value before, minus its value after."
+        slips = [
+            (numerator, "That is the numerator of Eq. (11.8). Divide it by 1 + xᵀA⁻¹x."),
+            (
+                numerator / variance,
+                "The denominator is 1 + xᵀA⁻¹x. The 1 is the noise in the new label.",
+            ),
+            (after, falls),
+            (-wanted, falls),
+        ]
+        case = f"For {rows} rows with {features} features,"
+        require_right(gains(X.copy(), A.copy()), wanted, case, slips)
 
-    def criterion(A: Floats) -> float:
-        return np.trace(X.T @ X @ np.linalg.inv(A))
 
-    after = np.array([criterion(A + np.outer(x, x)) for x in X])
-    wanted = criterion(A) - after
-    variance = np.diag(X @ np.linalg.solve(A, X.T))
-    got = gains(X.copy(), A.copy())
-    require(
-        not matches(got, wanted * (1 + variance)),
-        "That is the numerator of Eq. (11.8). Divide it by 1 + xᵀA⁻¹x.",
-    )
-    require(
-        not matches(got, wanted * (1 + variance) / variance),
-        "The denominator is 1 + xᵀA⁻¹x. The 1 is the noise in the new label.",
-    )
-    require(
-        not (matches(got, after) or matches(got, -wanted)),
-        "Return how far J falls: its value before, minus its value after.",
-    )
-    require_match(got, wanted, "For 7 rows with 3 features,")
+def _variances(X: Floats, A: Floats) -> Floats:
+    """xᵀA⁻¹x for each row. Their sum is J."""
+    return np.diag(X @ np.linalg.solve(A, X.T))

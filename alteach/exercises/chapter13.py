@@ -7,45 +7,48 @@ from typing import Any
 import numpy as np
 
 from alteach.arrays import Floats
-from alteach.exercises.checking import matches, require, require_match
+from alteach.exercises.checking import cases, require
+from alteach.exercises.mistakes import require_right
 
 
 def exercise_3(tangent_bound: Callable[..., Any]) -> None:
     """The lower bound on J that the tangent plane at s gives."""
-    rng = np.random.default_rng(0)
-    for rows, features, b in ((7, 3, 2), (9, 4, 3)):
+    for rng in cases():
+        rows, features, b = rng.integers([7, 2, 2], [12, 5, 5]).tolist()
         Z, V = rng.normal(size=(2, rows, features))
-        M, A0, s = V.T @ V, 2.0 * np.eye(features), np.linspace(0.5, 1.5, rows) * b / rows
+        M, A0 = V.T @ V, rng.uniform(1, 3) * np.eye(features)
+        s = rng.permutation(np.linspace(0.5, 1.5, rows)) * b / rows
         P = np.linalg.inv(A0 + Z.T * s @ Z)
         J, reach = np.trace(M @ P), np.diag(Z @ P @ M @ P @ Z.T)
         ranked = np.sort(reach)
         got = tangent_bound(Z.copy(), M.copy(), A0.copy(), s.copy(), b)
-        mistakes = {
-            "That is J(s) itself. Add the change along the tangent plane.": J,
-            "The plane is lowest at the b most negative derivatives, not the b largest.": (
-                J + reach @ s - ranked[:b].sum()
+        slips = [
+            (J, "That is J(s) itself. Add the change along the tangent plane."),
+            (
+                J + reach @ s - ranked[:b].sum(),
+                "The plane is lowest at the b most negative derivatives, not the b largest.",
             ),
-            "The move is from s to the corner, so subtract the derivatives times s.": (
-                J - ranked[-b:].sum()
+            (
+                J - ranked[-b:].sum(),
+                "The move is from s to the corner, so subtract the derivatives times s.",
             ),
-            "More of a row lowers J, so each derivative needs a minus sign.": (
-                J - reach @ s + ranked[:b].sum()
+            (
+                J - reach @ s + ranked[:b].sum(),
+                "More of a row lowers J, so each derivative needs a minus sign.",
             ),
-        }
-        for hint, value in mistakes.items():
-            require(not matches(got, value), hint)
+        ]
         wanted = J + reach @ s - ranked[-b:].sum()
-        require_match(got, wanted, f"For {b} of {rows} random rows,")
+        require_right(got, wanted, f"For {b} of {rows} random rows,", slips)
 
 
 def exercise_5(with_swaps: Callable[..., Any]) -> None:
     """A batch that no single swap improves. Any order of swapping may reach it."""
-    rng = np.random.default_rng(0)
-    for b in (2, 3, 4) * 4:
-        Z, V, known = rng.normal(size=(3, 12, 4))
+    for count, rng in enumerate(cases(fixed=12)):
+        b, rows = 2 + count % 3, int(rng.integers(10, 14))
+        Z, V, known = rng.normal(size=(3, rows, 4))
         Z[0] *= 5  # so good a row that it would be worth taking twice
         M, A0 = V[:3].T @ V[:3], 0.5 * np.eye(4) + known[:2].T @ known[:2]
-        start = list(range(12 - b, 12))
+        start = list(range(rows - b, rows))
         got = with_swaps(Z.copy(), M.copy(), A0.copy(), start.copy())
         _require_no_better_swap(Z, M, A0, start, _as_batch(got, b, len(Z)))
 
