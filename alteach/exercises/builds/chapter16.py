@@ -28,7 +28,8 @@ def exercise_5(label_pool: Callable[..., Any]) -> None:
         _judge(label_pool, scatter, y, gamma, int(rng.integers(5, 9)), rng)
 
     # On so small a budget, the last label still moves the boundary past many rows.
-    rng, X = np.random.default_rng(0), np.linspace(-3, 3, 24)[:, None]
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-3, 3, (24, 1))  # not evenly spaced, lest a row have f = 0 exactly
     for budget in (2, 3, 4, 5, 6):
         _judge(label_pool, X, np.where(X[:, 0] > 0.7, 1, -1), 0.3, budget, rng)
 
