@@ -117,7 +117,7 @@ def test_says_what_is_wrong_with_the_trial(wrong, hint):
 
 
 def test_watch_shows_the_numbers_that_it_is_given():
-    assert "you predict 1.9." in watch("12.5", by_the_package).sentence
+    assert "you predict 0.7." in watch("12.5", by_the_package).sentence
     wrong = watch("12.5", lambda *given: (7, [-3] * len(given[-1])))
     assert "you predict 7.0. Over 30 labellings, you measure -3.0 ± 0.0" in wrong.sentence
     assert len(wrong.parts()["panels"]) == 2

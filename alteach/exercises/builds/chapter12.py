@@ -50,7 +50,7 @@ def exercise_5(predict_and_measure: Callable[..., Any]) -> None:
 
 def watch_5(predict_and_measure: Callable[..., Any]) -> Picture:
     rng, w_star = np.random.default_rng(0), np.array([3.0, 0, 0, 0, 0])
-    V, pool = _unit_rows(100, 5, rng), _unit_rows(max(_SIZES) // _COPIES, 5, rng)
+    V, pool = _unit_rows(40, 5, rng), _unit_rows(max(_SIZES) // _COPIES, 5, rng)
     X = np.repeat(pool, _COPIES, axis=0)
     teachers = {
         "A new toss for every copy": _labellings(X, w_star, _DRAWS, rng),
@@ -77,7 +77,7 @@ def watch_5(predict_and_measure: Callable[..., Any]) -> Picture:
             "excess log-loss",
             ylim=limits,
         )
-        .curve("Your J/2", half, _SIZES, "#222222")
+        .curve("Predicted by J/2", half, _SIZES, "#222222")
         .curve("Yours", losses, _SIZES)
         for title, (half, losses) in found.items()
     ]
