@@ -81,7 +81,9 @@ class Panel:
         """Points that are not joined. Those with no name stay out of the legend."""
         style = style_of(name)
         colour, marker = colour or style["color"], style["marker"]
-        return self._add(points, name, lambda p: svg.markers(p, marker, colour, 3.2))
+        if name:
+            self._legend.append((name, svg.markers(svg.KEY[1:2], marker, colour, 3.2)))
+        return self._add(points, "", lambda p: svg.markers(p, marker, colour, 3.2))
 
     def pool(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Rows of two features, faint. With y, each class has its own colour and shape."""

@@ -81,7 +81,7 @@ def progress_list(book: Path) -> str:
     return f'<div class="run-progress"><ul>{"".join(items)}</ul></div>'
 
 
-def _install_runtime(app: Sphinx) -> None:
+def install_runtime(app: Sphinx) -> None:
     """Before any page is read, since each must know whether it can offer Run."""
     site = Path(app.outdir) / "_static" / "python"
     shutil.rmtree(site, ignore_errors=True)
@@ -114,7 +114,7 @@ def _on_source_read(app: Sphinx, docname: str, source: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.connect("builder-inited", _install_runtime)
+    app.connect("builder-inited", install_runtime)
     # Before cell_tags, which puts the new cells inside their exercises.
     app.connect("source-read", _on_source_read, priority=400)
     return {"parallel_read_safe": True}

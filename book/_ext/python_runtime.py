@@ -49,12 +49,12 @@ def _fetch(scratch: Path) -> Path:
     shutil.copytree(PINS, scratch, dirs_exist_ok=True)
     modules, fetched = scratch / "node_modules", scratch / "fetched"
     # Each client refuses a file whose hash is not the pinned one.
-    install = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
-    _call("npm could not fetch Pyodide and CodeMirror", [npm, *install], scratch)
     download = ["download", "--quiet", "--retries=1", "--no-deps", "--only-binary=:all:"]
     wheel = [*PLATFORM, "--require-hashes", "-r", "numpy.txt"]
     pip = [sys.executable, "-m", "pip", *download, *wheel]
     _call("pip could not fetch NumPy for the browser", pip, scratch)
+    install = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
+    _call("npm could not fetch Pyodide and CodeMirror", [npm, *install], scratch)
     bundle = ["codemirror.js", "--bundle", "--minify", "--format=esm", "--outdir=fetched"]
     esbuild = [npm, "exec", "--offline", "--", "esbuild", *bundle]
     _call("esbuild could not bundle CodeMirror", esbuild, scratch)

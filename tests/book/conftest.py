@@ -1,20 +1,28 @@
-"""Chromium, JupyterLab, and one test case for each page or notebook of the book."""
+"""The browsers, JupyterLab, and one test case for each page or notebook of the book."""
 
 import json
 import os
+import re
 import runpy
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import nbformat
 import pytest
+import readers
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect, sync_playwright
+from serve import server as book_server
 
 BOOK = Path(__file__).parents[2] / "book"
+SITE = BOOK.parent / "_build" / "html"
+FIREFOXES = ("firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
 SOURCES = {
     "source_path": ["*.ipynb", "*.md"],
     "notebook_path": ["*.ipynb"],
@@ -52,6 +60,68 @@ def chromium():
 def browser(chromium):
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The address of the built book, served as `run.py serve` serves it."""
+    if not (SITE / "_static/python/vendor").exists():
+        pytest.skip("build the book first, with its Run buttons: python run.py book")
+    with book_server(SITE, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture
+def in_chromium(browser, site):
+    """A new reader. The test fails if a script does, or if anything outside is asked for."""
+    faults = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda failure: faults.append(str(failure.error)))
+
+        def refuse(route):
+            faults.append(route.request.url)
+            route.abort()
+
+        context.route(re.compile(f"^(?!{re.escape(site)}|file:|data:|blob:)"), refuse)
+        yield readers.Chromium(site, context.new_page())
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    executable = next(filter(None, map(shutil.which, FIREFOXES)), None)
+    if executable is None:
+        pytest.skip("Firefox was not found")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folder = tmp_path_factory.mktemp("firefox")
+    marionette = Marionette(
+        bin=executable,
+        port=port,
+        headless=True,
+        workspace=str(folder),
+        gecko_log=str(folder / "gecko.log"),
+    )
+    marionette.start_session()
+    yield marionette
+    marionette.quit(in_app=False)
+    marionette.cleanup()
+
+
+@pytest.fixture
+def in_firefox(firefox, site):
+    reader = readers.Firefox(site, firefox)
+    yield reader
+    reader.js("localStorage.clear()")
+    reader.go("about:blank")
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def reader(request):
+    """A reader with no saved answers, in each browser."""
+    return request.getfixturevalue(f"in_{request.param}")
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ import { button, element } from "./dom.js";
 import * as python from "./python.js";
 import { Result } from "./result.js";
 
-const HINT = "Shift+Enter runs. Tab indents; to leave the editor, press Esc and then Tab.";
+const HINT = "Run makes the exercise's calls for you, with NumPy imported as np. ";
+const KEYS = "Shift+Enter runs too. Tab indents; to leave the editor, press Esc and then Tab.";
 const UNSAVED = "This browser is not keeping your answers. Download them before you leave.";
 const SLOW = 8000; // milliseconds, after which the box asks whether a loop has an end
 
@@ -38,7 +39,7 @@ class Box {
   #download = button("Download all my answers", answers.download, { class: "run-quiet" });
   #tick = element("span", { class: "run-tick" });
   #warning = element("p", { class: "run-note", role: "alert" });
-  #hint = element("p", { class: "run-hint" }, HINT);
+  #hint = element("p", { class: "run-hint" }, HINT, element("span", {}, KEYS));
 
   constructor(place, above) {
     this.#facts = JSON.parse(place.dataset.exercise);

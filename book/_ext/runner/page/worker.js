@@ -43,4 +43,8 @@ async function start() {
 console.warn = (...words) => {
   if (String(words[0]).includes("wasm instantiation failed")) postMessage({ failed: "WebAssembly did not load" });
 };
-start().catch((error) => postMessage({ failed: error.message }));
+onunhandledrejection = (event) => {
+  event.preventDefault();
+  postMessage({ failed: event.reason.message });
+};
+start();
