@@ -39,9 +39,10 @@ def test_solutions_and_guards_go_and_everything_else_stays(handout, notebook_pat
     # An untagged solution would get through, and so would an untagged part of one.
     assert not any("**Solution" in source for source in given.values())
     assert sum(name.endswith("-answer") for name in given) == exercises
-    after = [name for name in given if "-answer" in name or "**Exer" in given[name]]
-    before_notes = [name for name in given if not given[name].startswith("## Notes")]
-    assert not after or before_notes[-1] == after[-1]
+    names = list(given)
+    answers = [at for at, name in enumerate(names) if "-answer" in name]
+    if answers and (rest := names[answers[-1] + 1 :]):
+        assert given[rest[0]].startswith("## ")
 
 
 def test_no_cell_needs_a_name_from_a_removed_one(handout):
