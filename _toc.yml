@@ -35,6 +35,9 @@ parts:
       - file: book/17-committees
       - file: book/18-embeddings
       - file: book/19-biased-labels
+  - caption: Your turn
+    chapters:
+      - file: book/capstone
   - caption: Appendices
     chapters:
       - file: book/a-error-bounds

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 # From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
-_STRATEGIES = {
+NAMED = {
     "Random": ("#666666", "x"),
     "SIMPLE": ("#0072B2", "o"),
     "SELF-CONF": ("#E69F00", "s"),
@@ -30,8 +30,8 @@ _STRATEGIES = {
     "ProbCover": ("#994455", "<"),
     "MaxHerding": ("#EE7733", "D"),
 }
-_STRATEGIES["Yours"] = ("#AA3399", "o")  # the reader's, in an exercise
-_STRATEGIES["Uncertainty"] = _STRATEGIES["SIMPLE"]  # the same rule, by its usual name
+NAMED["Yours"] = ("#AA3399", "o")  # the reader's, in an exercise
+NAMED["Uncertainty"] = NAMED["SIMPLE"]  # the same rule, by its usual name
 SPARES = [
     ("#000000", "*"),
     ("#AA4499", "X"),
@@ -57,7 +57,7 @@ CLASSES = [
 def style_of(name: str) -> dict[str, Any]:
     """A strategy's colour, marker and line, as keywords for `Axes.plot`."""
     spare = SPARES[zlib.crc32(name.encode()) % len(SPARES)]
-    colour, marker = _STRATEGIES.get(name, spare)
+    colour, marker = NAMED.get(name, spare)
     return {
         "color": colour,
         "marker": marker,
@@ -68,7 +68,7 @@ def style_of(name: str) -> dict[str, Any]:
 def styles_of(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Styles for one plot, in which the names that are not ours get different ones."""
     styles = {name: style_of(name) for name in names}
-    for index, name in enumerate(name for name in styles if name not in _STRATEGIES):
+    for index, name in enumerate(name for name in styles if name not in NAMED):
         lap, place = divmod(index, len(SPARES))
         colour, marker = SPARES[place]
         styles[name].update(

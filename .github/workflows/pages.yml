@@ -24,7 +24,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python run.py book
+      # The runner has npm. Without Run buttons, nothing is published.
+      - run: python run.py book --no-skips
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

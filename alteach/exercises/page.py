@@ -45,6 +45,9 @@ def run(
     }
     names: dict[str, Any] = {"__name__": "__main__", "np": np, "input": _no_input, **ours}
     report: Report = {"verdict": "correct", "message": "", "pictures": []}
+    # The student's own last line, such as race(score, "ring"), takes the place of ours.
+    last = code.rstrip().rpartition("\n")[2].partition("(")[0]
+    calls = [call for call in calls if last == "check" or not call.startswith(f"{last}(")]
     steps = [
         partial(_execute_both, above, code, names),
         *(partial(_call, call, names, ours | {"check": judge}) for call in calls),
@@ -97,8 +100,7 @@ def _call(call: str, theirs: dict[str, Any], ours: dict[str, Any]) -> Any:
 
 def _show(value: Any, pictures: list[dict[str, Any]]) -> None:
     if isinstance(value, Picture):
-        if (parts := value.parts()) not in pictures:
-            pictures.append(parts)
+        pictures.append(value.parts())
     elif value is not None:
         print(repr(value))
 

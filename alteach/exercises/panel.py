@@ -1,7 +1,8 @@
 """One pair of axes, with what is drawn on it. The page has no Matplotlib."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from alteach.arrays import Floats
 from alteach.exercises import svg
 from alteach.exercises.svg import Frame, Limits
-from alteach.palette import CLASSES, style_of
+from alteach.palette import CLASSES, NAMED, style_of
 
 REFERENCE = "Reference"  # drawn wide and pale, so that a right answer shows on top of it
 _GRID = 48  # cells each way in which a boundary is traced
@@ -41,6 +42,9 @@ class Panel:
         default_factory=list, init=False, repr=False
     )
     _legend: list[tuple[str, str]] = field(default_factory=list, init=False, repr=False)
+    _shapes: Iterator[str] = field(
+        default_factory=lambda: cycle("*s^DvP"), init=False, repr=False
+    )
 
     def curve(
         self, name: str, y: ArrayLike, x: ArrayLike | None = None, colour: str | None = None
@@ -48,7 +52,7 @@ class Panel:
         """A line. Given (runs, steps), it is their mean, in a band of one standard error."""
         runs = np.atleast_2d(np.asarray(y, float))
         mean, at = runs.mean(axis=0), np.arange(runs.shape[1]) if x is None else x
-        line, style = np.column_stack([at, mean]), style_of(name)
+        line, style = np.column_stack([at, mean]), self._style(name)
         colour = colour or style["color"]
         if name == REFERENCE:
             return self._add(line, name, lambda p: svg.line(p, "#b8bec6", 7))
@@ -56,7 +60,9 @@ class Panel:
             error = np.outer(runs.std(axis=0, ddof=1) / np.sqrt(len(runs)), [0, 1])
             outline = np.vstack([line + error, (line - error)[::-1]])
             self._add(outline, "", lambda p: svg.area(p, colour))
-        first = len(self._legend)  # staggered, so that curves which overlap keep their markers
+        first = len(
+            self._legend
+        )  # staggered, so that curves which overlap keep their markers
 
         def draw(points: Floats) -> str:
             stride = max(len(points) // 5, 1)
@@ -79,7 +85,7 @@ class Panel:
 
     def dots(self, name: str, points: ArrayLike, colour: str | None = None) -> Self:
         """Points that are not joined. Those with no name stay out of the legend."""
-        style = style_of(name)
+        style = self._style(name)
         colour, marker = colour or style["color"], style["marker"]
         if name:
             self._legend.append((name, svg.markers(svg.KEY[1:2], marker, colour, 3.2)))
@@ -134,6 +140,13 @@ class Panel:
         marks = "".join(draw(frame) for draw in self._marks)
         axes = frame.border() if is_map else frame.axes(self.xlabel, self.ylabel)
         return svg.document(self.title, axes + frame.clipped(marks), self._legend)
+
+    def _style(self, name: str) -> dict[str, Any]:
+        """A strategy's own look. Other names take the shapes in turn."""
+        style = style_of(name)
+        if name not in NAMED:
+            style["marker"] = next(self._shapes)
+        return style
 
     def _add(self, points: ArrayLike, name: str, draw: Callable[[Floats], str]) -> Self:
         data = np.asarray(points, float).reshape(-1, 2)

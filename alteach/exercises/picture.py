@@ -52,7 +52,6 @@ class Picture:
         return (
             # MathJax would otherwise read the text as maths.
             '<div class="alteach-picture mathjax_ignore tex2jax_ignore">'
-            f'<div style="{layout}">{images}</div>'
-            f"{f'<table>{rows}</table>' if rows else ''}"
-            f"<p>{escape(self.sentence)}</p></div>"
+            f'<p>{escape(self.sentence)}</p><div style="{layout}">{images}</div>'
+            f"{f'<table>{rows}</table>' if rows else ''}</div>"
         )

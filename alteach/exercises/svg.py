@@ -185,7 +185,7 @@ def document(title: str, body: str, legend: Sequence[tuple[str, str]]) -> str:
     """A whole image, with the legend's names and samples in lines below the body."""
     x, y, entries = 8.0, HEIGHT + 9, []
     for name, sample in legend:
-        width = 38 + FONT * sum(0.72 if letter.isupper() else 0.52 for letter in name)
+        width = 40 + FONT * sum(0.72 if letter.isupper() else 0.53 for letter in name)
         if x > 8 and x + width > WIDTH:
             x, y = 8, y + 19
         label = text(29, 4.5, name, "start")

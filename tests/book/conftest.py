@@ -16,13 +16,12 @@ from pathlib import Path
 import nbformat
 import pytest
 import readers
-from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect, sync_playwright
 from serve import server as book_server
 
 BOOK = Path(__file__).parents[2] / "book"
 SITE = BOOK.parent / "_build" / "html"
-FIREFOXES = ("firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
+FIREFOXES = ("firefox-esr", "firefox")
 SOURCES = {
     "source_path": ["*.ipynb", "*.md"],
     "notebook_path": ["*.ipynb"],
@@ -94,10 +93,11 @@ def firefox(tmp_path_factory):
     executable = next(filter(None, map(shutil.which, FIREFOXES)), None)
     if executable is None:
         pytest.skip("Firefox was not found")
+    driver = pytest.importorskip("marionette_driver.marionette")  # not installed on macOS
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     folder = tmp_path_factory.mktemp("firefox")
-    marionette = Marionette(
+    marionette = driver.Marionette(
         bin=executable,
         port=port,
         headless=True,

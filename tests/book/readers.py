@@ -7,9 +7,14 @@ import json
 import time
 from abc import ABC, abstractmethod
 
-from marionette_driver.keys import Keys
-
-PATIENCE = 60  # seconds
+PATIENCE = 90  # seconds
+WEBDRIVER_KEYS = {
+    "Tab": "\ue004",
+    "Enter": "\ue007",
+    "Shift": "\ue008",
+    "Control": "\ue009",
+    "Escape": "\ue00c",
+}
 
 
 class Reader(ABC):
@@ -138,7 +143,7 @@ class Firefox(Reader):
 
     def press(self, *keys):
         actions = self.marionette.actions.sequence("key", "keyboard")
-        codes = [key if len(key) == 1 else getattr(Keys, key.upper()) for key in keys]
+        codes = [WEBDRIVER_KEYS.get(key, key) for key in keys]
         for code in codes:
             actions.key_down(code)
         for code in reversed(codes):
@@ -146,5 +151,5 @@ class Firefox(Reader):
         actions.perform()
 
     def type(self, text):
-        keys = text.replace("\n", Keys.ENTER)
+        keys = text.replace("\n", WEBDRIVER_KEYS["Enter"])
         self.marionette.actions.sequence("key", "keyboard").send_keys(keys).perform()

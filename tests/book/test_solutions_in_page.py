@@ -40,7 +40,7 @@ def test_the_solution_passes_and_a_wrong_answer_does_not(reader, page):
 
         verdict, message = box.run(exercise.solution)
         assert verdict == "correct", (exercise.number, message)
-        assert box.text(".run-tick") == "✓ Solved"
+        assert box.text(".run-tick") == ("✓ Raced" if page == "capstone" else "✓ Solved")
         if exercise.kind == "build it":
             images = f"[...{box.find('.run-panels')}.children]"
             reader.wait_for(f"{images}.every((image) => image.complete)")

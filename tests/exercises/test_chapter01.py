@@ -113,4 +113,7 @@ def test_the_picture_scores_the_answers_own_queries():
         rows = [*start, *answer(xor.X[:120], start, xor.y.__getitem__, 20)]
         model = KNeighborsClassifier(1).fit(xor.X[rows], xor.y[rows])
         right = model.score(xor.X[120:], xor.y[120:])
-        assert f"the model gets {right:.0%}" in watch("1.4", answer).parts()["sentence"]
+        assert (
+            f"clusters, the model gets {right:.0%}"
+            in watch("1.4", answer).parts()["sentence"]
+        )

@@ -80,3 +80,9 @@ def test_the_last_lines_value_and_the_students_warnings_are_shown_at_every_run(c
 
 def test_a_pasted_solution_with_its_own_calls_is_drawn_once():
     assert len(run(RIGHT + "\n".join(CALLS), CALLS)["pictures"]) == 1
+
+
+def test_a_race_on_one_problem_takes_the_place_of_the_whole_race():
+    code = "def score(state): return state.unlabelled\nrace(score, 'image')\n"
+    (picture,) = run(code, ["race(score)"])["pictures"]
+    assert picture["sentence"].startswith("On Image")

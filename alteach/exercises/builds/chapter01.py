@@ -1,6 +1,7 @@
 """Build an active learner, model and all."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from alteach.exercises.panel import Panel
 from alteach.exercises.picture import Picture
 
 _WELLS = np.array([[0.0], [1], [2], [4], [7], [8], [9.5], [13]])
+_POOL, _TEST, _BUDGET, _RANDOM_RUNS = 120, 880, 20, 20
 
 
 def exercise_4(choose_queries: Callable[..., Any]) -> None:
@@ -29,41 +31,46 @@ def exercise_4(choose_queries: Callable[..., Any]) -> None:
 
 
 def watch_4(choose_queries: Callable[..., Any]) -> Picture:
-    xor, size, budget = datasets.load("xor"), 120, 20
-    X, y, rng = xor.X[:size], xor.y[:size], np.random.default_rng(0)
-    start = [int(np.argmax(y == label)) for label in (-1, 1)]
-    asked = _play(choose_queries, X, y, start, budget, f"With {size} rows")
-    apart, truth = _apart(xor.X[size:], X), xor.y[size:]
-
-    def accuracy(queries: Rows) -> Floats:
-        rows = np.r_[start, queries]
-        positive, negative = (
-            np.minimum.accumulate(np.where(y[rows] == label, apart[:, rows], np.inf), 1)
-            for label in (1, -1)
+    plane = np.random.default_rng(0).uniform(-1, 1, (_POOL + _TEST, 2))
+    sides = np.where(plane[:, 1] > 0.3 * np.sin(3 * plane[:, 0]), 1, -1)
+    xor = datasets.load("xor")
+    problems = {"One border": (plane, sides), "Four clusters": (xor.X, xor.y)}
+    panels, sentences = [], []
+    for title, (X, y) in problems.items():
+        start = [int(np.argmax(y == label)) for label in (-1, 1)]
+        asked = _play(choose_queries, X[:_POOL], y[:_POOL], start, _BUDGET, f"{title}:")
+        others, rng = np.setdiff1d(np.arange(_POOL), start), np.random.default_rng(0)
+        orders = [asked, *(rng.permutation(others)[:_BUDGET] for _ in range(_RANDOM_RUNS))]
+        yours, *random = (_accuracy(X, y, np.r_[start, order]) for order in orders)
+        rows = np.r_[start, asked]
+        where = Panel(title, f"{title}: your queries, and the boundary that they give.")
+        where.pool(X[:_POOL], y[:_POOL])
+        where.boundary("Boundary", partial(_decision, X=X[rows], y=y[rows]))
+        where.dots("Start", X[start], "#000").queries(X[asked], "Asked", numbered=False)
+        curves = Panel(
+            f"{title}: learning curves",
+            f"{title}: test accuracy against queries, for yours and for random ones.",
+            "queries",
+            "test accuracy (%)",
         )
-        return 100 * (truth == np.sign(negative - positive).T).mean(axis=1)[1:]
-
-    others = np.setdiff1d(np.arange(size), start)
-    random = np.array([accuracy(rng.permutation(others)[:budget]) for _ in range(20)])
-    yours, rows = accuracy(asked), np.r_[start, asked]
-    where = Panel(
-        "Your queries, and the boundary",
-        "A pool of four clusters, with your queries ringed and the boundary that they give.",
-    )
-    where.pool(X, y).boundary("Boundary", lambda at: _decision(at, X[rows], y[rows]))
-    where.dots("Start", X[start], "#000").queries(X[asked], "Asked", numbered=False)
-    curves = Panel(
-        "Learning curves",
-        "Test accuracy against queries: yours, and the mean of random ones.",
-        "queries",
-        "test accuracy (%)",
-    )
+        panels += [where, curves.curve("Random", random).curve("Yours", yours)]
+        sentences.append(
+            f"With {title.lower()}, the model gets {yours[-1]:.0f}% right after your "
+            f"{_BUDGET} queries, and {np.mean(random, axis=0)[-1]:.0f}% after random ones."
+        )
     return Picture(
-        [where, curves.curve("Random", random).curve("Yours", yours)],
-        f"After your {budget} queries, the model gets {yours[-1]:.0f}% of the test rows "
-        f"right. After random ones it gets {random[:, -1].mean():.0f}%, on average over "
-        f"{len(random)} runs from the same start.",
+        panels, " ".join([*sentences, f"Random is a mean of {_RANDOM_RUNS} runs."])
     )
+
+
+def _accuracy(X: Floats, y: Labels, rows: Rows) -> Floats:
+    """On the rows beyond the pool, in per cent: from two of these rows, then three, …"""
+    apart = _apart(X[_POOL:], X[rows])
+    positive, negative = (
+        np.minimum.accumulate(np.where(y[rows] == label, apart, np.inf), axis=1)
+        for label in (1, -1)
+    )
+    return 100 * (y[_POOL:] == np.sign(negative - positive).T).mean(axis=1)[1:]
 
 
 def _apart(A: Floats, B: Floats) -> Floats:

@@ -10,6 +10,7 @@ from alteach.exercises.checking import cases, require, require_numbers
 from alteach.exercises.mistakes import require_right
 from alteach.exercises.panel import Panel
 from alteach.exercises.picture import Picture
+from alteach.palette import style_of
 from alteach.plain.deficiency import mean_of
 from alteach.plain.design import criterion, inverse_information
 from alteach.plain.logistic import (
@@ -78,7 +79,7 @@ def watch_5(predict_and_measure: Callable[..., Any]) -> Picture:
             ylim=limits,
         )
         .curve("Predicted by J/2", half, _SIZES, "#222222")
-        .curve("Yours", losses, _SIZES)
+        .curve("Measured", losses, _SIZES, style_of("Yours")["color"])
         for title, (half, losses) in found.items()
     ]
     (half, apart), (_, shared) = found.values()

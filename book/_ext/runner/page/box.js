@@ -61,6 +61,11 @@ class Box {
     return `${starter}\n${starter.split("\n").at(-1).match(/^ */)[0]}`;
   }
 
+  // A race has no right answer, and even its starter runs.
+  get #isRace() {
+    return !this.#facts.calls[0].startsWith("check");
+  }
+
   get #saved() {
     return answers.load(this.#facts.number);
   }
@@ -128,8 +133,7 @@ class Box {
 
   #passed(code) {
     const { number, calls } = this.#facts;
-    // A race has no right answer, and its starter runs as it is.
-    this.#result.say("correct", calls[0].startsWith("check") ? `Exercise ${number}: correct.` : "Finished.");
+    this.#result.say("correct", this.#isRace ? "The race is over." : `Exercise ${number}: correct.`);
     if (code !== this.#starter) this.#save({ code: this.code, passed: code, calls });
   }
 
@@ -150,7 +154,7 @@ class Box {
   #refresh() {
     if (this.#saved) this.#beforeReset = null;
     if (this.#editor && this.#editor.code !== this.code) this.#editor.code = this.code;
-    this.#tick.textContent = this.#saved?.passed ? "✓ Solved" : "";
+    this.#tick.textContent = !this.#saved?.passed ? "" : this.#isRace ? "✓ Raced" : "✓ Solved";
     this.#reset.textContent = this.#beforeReset ? "Undo reset" : "Reset";
   }
 }

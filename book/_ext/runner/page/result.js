@@ -14,9 +14,9 @@ function pictureOf({ panels, table, sentence }) {
   return element(
     "div",
     { class: "run-picture" },
+    element("p", {}, sentence),
     element("div", { class: "run-panels" }, ...images),
     ...(table.length ? [tableOf(table)] : []),
-    element("p", {}, sentence),
   );
 }
 
