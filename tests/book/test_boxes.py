@@ -40,8 +40,9 @@ def test_the_keyboard_alone_types_runs_and_leaves(reader):
     reader.press("Shift", "Enter")
     verdict, message = box.verdict()
     assert (verdict, box.text(".run-printed")) == ("error", "0.25\n")
+    line = len(box.code.splitlines())
     assert message.startswith(
-        "In your code, line 5, in farthest_first\n    return [9][1]\n"
+        f"In your code, line {line}, in farthest_first\n    return [9][1]\n"
     )
     assert message.endswith("\nIndexError: list index out of range")
     reader.press("Escape")
@@ -135,7 +136,11 @@ def test_nothing_heavy_loads_before_it_is_needed(in_chromium):
     in_chromium.page.context.on("request", lambda request: asked.append(request.url))
 
     def loaded():
-        return {url.rsplit("/", 1)[1] for url in asked if "python/vendor/" in url or ".zip" in url}
+        return {
+            url.rsplit("/", 1)[1]
+            for url in asked
+            if "python/vendor/" in url or ".zip" in url
+        }
 
     in_chromium.open("05-kff")
     in_chromium.wait_for("document.querySelector('.run-bar') !== null")
