@@ -52,9 +52,9 @@ def _fetch(scratch: Path) -> Path:
     download = ["download", "--quiet", "--retries=1", "--no-deps", "--only-binary=:all:"]
     wheel = [*PLATFORM, "--require-hashes", "-r", "numpy.txt"]
     pip = [sys.executable, "-m", "pip", *download, *wheel]
-    _call("pip could not fetch NumPy for the browser", pip, scratch)
+    _call("pip could not fetch and verify NumPy for the browser", pip, scratch)
     install = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
-    _call("npm could not fetch Pyodide and CodeMirror", [npm, *install], scratch)
+    _call("npm could not fetch and verify Pyodide and CodeMirror", [npm, *install], scratch)
     bundle = ["codemirror.js", "--bundle", "--minify", "--format=esm", "--outdir=fetched"]
     esbuild = [npm, "exec", "--offline", "--", "esbuild", *bundle]
     _call("esbuild could not bundle CodeMirror", esbuild, scratch)
@@ -87,7 +87,7 @@ def _notices(modules: Path) -> str:
     ]
     for path in sorted([*modules.glob("*/LICENSE"), *modules.glob("@*/*/LICENSE")]):
         name = path.parent.relative_to(modules).as_posix()
-        notices.append(f"In codemirror.js: {name}\n\n{path.read_text(encoding='utf-8')}")
+        notices.append(f"The npm package {name}\n\n{path.read_text(encoding='utf-8')}")
     return "\n\n".join(notices)
 
 

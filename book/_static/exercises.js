@@ -24,7 +24,8 @@
       if (progress) (await import(new URL("progress.js", folder))).showProgress(progress);
       if (boxes.length) (await import(new URL("box.js", folder))).makeBoxes(boxes);
     } catch (error) {
-      for (const box of boxes) note(box, "The editor did not load. Reload, or try a newer browser.");
+      for (const box of boxes)
+        note(box, "The editor did not load. Reload, or try a newer browser.");
       throw error;
     }
   });

@@ -49,12 +49,15 @@ export function answered() {
 
 function cellsOf(number) {
   const { code, passed, calls } = load(number);
-  const cell = (title, text, call) => `# %% Exercise ${number}: ${title}\n${text.trimEnd()}\n\n\n${call}\n`;
+  const cell = (title, text, call) =>
+    `# %% Exercise ${number}: ${title}\n${text.trimEnd()}\n\n\n${call}\n`;
   // A draft may not even parse, and must not stop the solved ones from running.
   const draft = code.trimEnd().replace(/^/gm, "# ");
   return [
     ...(passed === null ? [] : [cell("solved", passed, calls[0])]),
-    ...(passed === code ? [] : [cell(passed === null ? "not solved yet" : "a later draft", draft, `# ${calls[0]}`)]),
+    ...(passed === code
+      ? []
+      : [cell(passed === null ? "not solved yet" : "a later draft", draft, `# ${calls[0]}`)]),
   ];
 }
 

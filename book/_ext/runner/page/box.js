@@ -4,7 +4,7 @@ import { button, element } from "./dom.js";
 import * as python from "./python.js";
 import { Result } from "./result.js";
 
-const HINT = "Run makes the exercise's calls for you, with NumPy imported as np. ";
+const HINT = "Run tests your code, so you need not type the calls above. NumPy is ready as np. ";
 const KEYS = "Shift+Enter runs too. Tab indents; to leave the editor, press Esc and then Tab.";
 const UNSAVED = "This browser is not keeping your answers. Download them before you leave.";
 const SLOW = 8000; // milliseconds, after which the box asks whether a loop has an end
@@ -49,7 +49,15 @@ class Box {
     place.setAttribute("role", "group");
     place.setAttribute("aria-label", `Your answer to Exercise ${this.#facts.number}`);
     place.classList.add("mathjax_ignore", "tex2jax_ignore");
-    const bar = element("div", { class: "run-bar" }, this.#run, this.#stop, this.#reset, this.#tick, this.#download);
+    const bar = element(
+      "div",
+      { class: "run-bar" },
+      this.#run,
+      this.#stop,
+      this.#reset,
+      this.#tick,
+      this.#download,
+    );
     place.replaceChildren(this.#slot, bar, this.#hint, this.#warning, this.#result.element);
     this.#refresh();
     answers.onChange(() => this.#refresh());
@@ -133,7 +141,10 @@ class Box {
 
   #passed(code) {
     const { number, calls } = this.#facts;
-    this.#result.say("correct", this.#isRace ? "The race is over." : `Exercise ${number}: correct.`);
+    this.#result.say(
+      "correct",
+      this.#isRace ? "The race is over." : `Exercise ${number}: correct.`,
+    );
     if (code !== this.#starter) this.#save({ code: this.code, passed: code, calls });
   }
 

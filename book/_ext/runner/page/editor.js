@@ -28,9 +28,14 @@ export function makeEditor(parent, code, { label, hintId, onEdit, onRun }) {
       cm.lineNumbers(),
       cm.history(),
       cm.keymap.of([...keys, ...cm.defaultKeymap, ...cm.historyKeymap]),
-      cm.EditorView.contentAttributes.of({ "aria-label": label, "aria-describedby": hintId, tabindex: 0 }),
+      cm.EditorView.contentAttributes.of({
+        "aria-label": label,
+        "aria-describedby": hintId,
+        tabindex: 0,
+      }),
       cm.EditorView.updateListener.of((update) => {
-        if (update.transactions.some((each) => each.docChanged && !each.isUserEvent("set"))) onEdit();
+        if (update.transactions.some((each) => each.docChanged && !each.isUserEvent("set")))
+          onEdit();
       }),
     ],
   });

@@ -10,7 +10,9 @@ function tableOf([heading, ...rows]) {
 
 function pictureOf({ panels, table, sentence }) {
   // As an <img>, even a picture that the student's code has made can run no script.
-  const images = panels.map(({ svg, alt }) => element("img", { src: `data:image/svg+xml;base64,${svg}`, alt, class: "dark-light" }));
+  const images = panels.map(({ svg, alt }) =>
+    element("img", { src: `data:image/svg+xml;base64,${svg}`, alt, class: "dark-light" }),
+  );
   return element(
     "div",
     { class: "run-picture" },
@@ -22,7 +24,12 @@ function pictureOf({ panels, table, sentence }) {
 
 export class Result {
   #verdict = element("p", { class: "run-verdict", role: "status" });
-  #printed = element("pre", { class: "run-printed", tabindex: 0, role: "group", "aria-label": "What your code printed" });
+  #printed = element("pre", {
+    class: "run-printed",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "What your code printed",
+  });
   #pictures = element("div");
   element = element("div", {}, this.#verdict, this.#printed, this.#pictures);
 

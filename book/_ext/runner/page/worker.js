@@ -26,7 +26,9 @@ async function start() {
     bytesOf("alteach.zip"),
   ]);
   for (const archive of archives) {
-    python.unpackArchive(archive, "zip", { extractDir: python.pyimport("site").getsitepackages()[0] });
+    python.unpackArchive(archive, "zip", {
+      extractDir: python.pyimport("site").getsitepackages()[0],
+    });
   }
   python.setStdout({ write, isatty: true });
   python.setStderr({ write, isatty: true });
@@ -41,7 +43,8 @@ async function start() {
 
 // Pyodide waits for ever if its WebAssembly does not arrive, and only warns.
 console.warn = (...words) => {
-  if (String(words[0]).includes("wasm instantiation failed")) postMessage({ failed: "WebAssembly did not load" });
+  if (String(words[0]).includes("wasm instantiation failed"))
+    postMessage({ failed: "WebAssembly did not load" });
 };
 onunhandledrejection = (event) => {
   event.preventDefault();
