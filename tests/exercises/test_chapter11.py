@@ -4,6 +4,7 @@ import pytest
 from alteach import Learner, Session
 from alteach.exercises import check, watch
 from alteach.exercises.builds.chapter11 import Design
+from alteach.exercises.builds.greedy_picks import Attempt, require_greedy
 from alteach.models import Logistic
 from alteach.strategies import TED
 
@@ -92,7 +93,7 @@ def test_accepts_a_greedy_batch(right, capsys):
         (updating(noise=lambda variance: 1), "numerator"),
         (updating(noise=lambda variance: variance), "would gain"),
         (updating(barred=[0]), "twice"),
-        (updating(barred=[1]), "labelled rows"),
+        (updating(barred=[1]), "labelled rows.*Either they are not ruled out, or"),
         (forgets_the_labelled, "leaves out the labelled"),
         (lambda X, V, *rest: ted(X, X, *rest), "rows of V"),
         (lambda X, V, labelled, mu, b: ted(X, V, labelled, 1, b), "would gain"),
@@ -106,6 +107,17 @@ def test_accepts_a_greedy_batch(right, capsys):
 def test_says_what_is_wrong_with_the_batch(wrong, hint):
     with pytest.raises(AssertionError, match=hint):
         check("11.5", wrong)
+
+
+def test_names_every_slip_that_gives_the_same_batches():
+    problem = Design(np.diag([3.0, 2, 1]), np.eye(3), [], 1.0)
+    mistakes = {
+        "Shortest.": lambda d, _: -d.X.sum(axis=1),
+        "Longest.": lambda d, _: d.X.sum(axis=1),
+        "Last.": lambda d, _: np.arange(3.0),
+    }
+    with pytest.raises(AssertionError, match=r"one slip.* Shortest\. Or else: Last\.$"):
+        require_greedy([Attempt(problem, "", [2, 1])], mistakes)
 
 
 def test_watch_shows_the_batch_that_it_is_given():

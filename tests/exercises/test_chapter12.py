@@ -80,6 +80,22 @@ def trial(fit=by_bfgs, cost=divergence, powers=(1, 1), times=1):
     return on_trial
 
 
+def log_loss(p, q):
+    return -(p * np.log(q) + (1 - p) * np.log(1 - q)).sum()
+
+
+def over_the_training_rows(X, V, *rest):
+    return by_the_package(X, V, *rest)[0], by_the_package(X, X, *rest)[1]
+
+
+def on_the_training_labels(X, V, w_star, mu, labellings):
+    losses = [
+        log_loss(y > 0, expit(X @ by_bfgs(X, y, mu))) - log_loss(y > 0, expit(X @ w_star))
+        for y in labellings
+    ]
+    return by_the_package(X, V, w_star, mu, labellings)[0], losses
+
+
 @pytest.mark.parametrize("right", [by_the_package, trial()])
 def test_accepts_any_converged_fit(right, capsys):
     check("12.5", right)
@@ -95,7 +111,25 @@ def test_accepts_any_converged_fit(right, capsys):
         (trial(powers=(0, 0)), "TED's"),
         (lambda X, V, *rest: by_the_package(X, X, *rest), "from V"),
         (trial(fit=one_step), "one Newton step"),
-        (trial(fit=lambda X, y, mu: by_bfgs(X, y, 2 * mu)), "gradient"),
+        (trial(fit=lambda X, y, mu: by_bfgs(X, y, 2 * mu)), "fit is w = .*Print yours"),
+        (trial(cost=lambda p, q: ((p - q) ** 2).sum()), "if it agrees, at step 3"),
+        (over_the_training_rows, "over the training rows"),
+        (on_the_training_labels, "own training labels"),
+        (trial(cost=lambda p, q: -divergence(q, p)), "fit's own probability"),
+        (trial(cost=lambda p, q: log_loss(q, q) - log_loss(p, p)), "fit's own probability"),
+        (
+            trial(cost=lambda p, q: log_loss(p > 0.5, q) - log_loss(p > 0.5, p)),
+            "hard label",
+        ),
+        (
+            trial(cost=lambda p, q: log_loss(q > 0.5, q) - log_loss(q > 0.5, p)),
+            "hard label",
+        ),
+        (trial(cost=lambda p, q: p @ np.log(p / q)), "only the term for the label"),
+        (
+            trial(cost=lambda p, q: p @ np.log(p / q) + np.log((1 - p) / (1 - q)).sum()),
+            "label −1 in full",
+        ),
         (
             trial(cost=lambda p, q: -p @ np.log(q) - (1 - p) @ np.log(1 - q)),
             "whole log-loss",

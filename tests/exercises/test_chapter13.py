@@ -1,4 +1,5 @@
-from itertools import combinations
+import re
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -163,6 +164,15 @@ def test_watch_shows_the_batch_that_it_is_given():
     unsure = watch("13.6", lambda X, _, w, mu, b: 10 + np.argsort(abs(X[10:] @ w))[:b])
     assert "all 6 to 51. Uncertainty's 6 leave 51" in unsure.sentence
     assert len(unsure.parts()["panels"]) == 2
+
+
+def test_no_picks_number_hides_another_or_a_ring():
+    circles = re.findall(
+        r'<circle cx="(\S+)" cy="(\S+)" r="(\S+)"', watch("13.6", rounds()).panels[0].svg()
+    )
+    rings, numbers = np.array(circles, float).reshape(2, 6, 3)
+    for a, b in [*combinations(numbers, 2), *product(numbers, rings)]:
+        assert np.hypot(*(a - b)[:2]) > a[2] + b[2] - 1
 
 
 def test_the_reference_is_the_packages_logistic_bound():

@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 from scipy.stats import spearmanr
@@ -31,6 +33,10 @@ def test_says_what_is_wrong(wrong, hint):
 
 def paired_error(a, b):
     return (a - b).std(axis=0, ddof=1) / np.sqrt(len(a))
+
+
+def scaled(divisor):
+    return lambda a, b: (a - b).std(axis=0, ddof=1) / divisor(*a.shape)
 
 
 def duelling(error=paired_error, counted=(1,), restart=True):
@@ -77,9 +83,13 @@ def test_accepts_the_packages_test_and_a_plain_one(right, capsys):
         (duelling(lambda a, b: (a - b).std(axis=0) / np.sqrt(len(a))), "ddof=1"),
         (duelling(lambda a, b: (a - b).std(axis=0, ddof=1)), "root of the number"),
         (duelling(lambda a, b: 1), "verdict on the leads"),
+        (duelling(scaled(lambda folds, steps: np.sqrt(steps))), "number of steps"),
+        (duelling(scaled(lambda folds, steps: folds)), "takes the root of that"),
+        (duelling(scaled(lambda folds, steps: np.sqrt(folds - 1))), "twice"),
+        (lambda a, b, limit, swaps: duel(a, b, 2.1, swaps), "argument `limit`"),
         (duelling(counted=(1, -1)), "only the wins"),
         (duelling(counted=(-1,)), "marked False"),
-        (duelling(counted=(0,)), "verdicts are right"),
+        (duelling(counted=(0,)), "agree with ours in all 8 cases"),
         (duelling(restart=False), "pile up"),
         (lambda a, b, limit, swaps: duel(a, b, 2, swaps), "argument `limit`"),
         (lambda a, b, *rest: duel(b, a, *rest), "second learner's"),
@@ -91,6 +101,15 @@ def test_accepts_the_packages_test_and_a_plain_one(right, capsys):
 )
 def test_says_what_is_wrong_with_the_duel(wrong, hint):
     with pytest.raises(AssertionError, match=hint):
+        check("14.4", wrong)
+
+
+def test_a_wrong_verdict_on_a_late_case_comes_before_a_wrong_count_on_the_first():
+    def wrong(first, second, limit, swaps):
+        verdicts, lucky = duel(first, second, limit, swaps)
+        return np.multiply(verdicts, -1 if len(first) > 8 else 1), np.add(lucky, 1)
+
+    with pytest.raises(AssertionError, match=r"^For the verdict on the leads"):
         check("14.4", wrong)
 
 
@@ -113,5 +132,6 @@ def test_the_watched_curves_are_those_of_the_packages_learner():
 def test_rejects_a_table_of_earlier_answers():
     table = []
     check("14.4", lambda *given: table.append(duel(*given)) or table[-1])
+    again = cycle(table)
     with pytest.raises(AssertionError):
-        check("14.4", lambda *_: table.pop(0))
+        check("14.4", lambda *_: next(again))

@@ -54,6 +54,11 @@ def doubts(p, reach, shift=1):
     return np.exp(-margin / (reach * margin.mean()))
 
 
+def over_the_mean_gap(p, reach):
+    gap = abs(2 * p - 1)
+    return np.exp(-(gap - gap.min()) / (reach * gap.mean()))
+
+
 def gains(C, doubt):
     return doubt @ C**2 / (np.diag(C) + 2)
 
@@ -102,7 +107,11 @@ def test_accepts_a_greedy_batch(right, capsys):
         (filling(known=False), "starts as the kernel"),
         (filling(stays=False), "stays there"),
         (filling(doubts=lambda p, reach: np.ones(len(p))), "every row alike"),
-        (filling(doubts=lambda p, reach: doubts(p, reach, shift=0)), "smallest gap"),
+        (filling(doubts=lambda p, reach: doubts(p, reach, shift=0)), "never subtract"),
+        (
+            filling(doubts=over_the_mean_gap),
+            "or you do, but still take the mean of the gaps",
+        ),
         (filling(doubts=lambda p, reach: doubts(p, 1 / 3)), "argument `reach`"),
         (filling(gains=lambda C, doubt: doubt @ C**2), "numerator"),
         (filling(gains=lambda C, doubt: doubt * gains(C, doubt**0)), "each row v"),

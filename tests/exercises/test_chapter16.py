@@ -146,6 +146,17 @@ def test_accepts_a_job_by_hand_and_the_packages_own(right, capsys):
     assert "correct" in capsys.readouterr().out
 
 
+def never_refits(X, gamma, teacher, budget, rng):
+    K, y, order = rbf(X, X, gamma), np.zeros(len(X)), list(rng.permutation(len(X)))
+    for _ in range(min(budget, len(X))):
+        both, row = {-1, 1} <= set(y), order.pop(0)
+        y[row] = teacher(row)
+        if not both and {-1, 1} <= set(y):
+            L = np.flatnonzero(y)
+            order.sort(key=abs(K[:, L] @ solve(K[L][:, L], y[L], 0.1)).__getitem__)
+    return np.where(y, y, 1)
+
+
 def asking(*rows):
     def label_pool(X, gamma, teacher, budget, rng):
         for row in rows:
@@ -159,9 +170,13 @@ def asking(*rows):
     ("wrong", "hint"),
     [
         (job(start=lambda rng, U: U[0]), "at random"),
-        (job(score=lambda f: f), r"go by \|f"),
+        (job(score=lambda f: f), r"^You ask the row with the least f"),
+        (job(score=lambda f: -abs(f)), "greatest"),
+        (job(score=lambda f: abs(f - 0.5)), "nearer the boundary.*Print your own f"),
+        (never_refits, "Fit again"),
+        (job(finish=lambda y, f, stale: np.where(y, y, -np.sign(f))), "Print your own f"),
         (job(correction=2), "correction 0.1"),
-        (job(width=1), "nearer the boundary"),
+        (job(width=1), "argument `gamma`"),
         (job(edge=np.inf), "margin is empty"),
         (job(edge=0.5), "inside the margin"),
         (job(extra=1), "one more row"),
@@ -191,3 +206,28 @@ def test_the_picture_follows_the_job():
         assert "0 stopped with an empty margin" in picture.sentence
         assert bought in picture.sentence
         assert len(picture.parts()["panels"]) == 2
+
+
+def test_the_picture_says_whether_the_jobs_agree():
+    def same_draws(seed):
+        return lambda *given: job()(*given[:-1], np.random.default_rng(seed))
+
+    assert "The worst bought" in watch("16.5", job()).sentence
+    said = [watch("16.5", same_draws(seed)).sentence for seed in range(6)]
+    assert all("end much alike" in each and "worst" not in each for each in said)
+    assert any("with 96% of" in each for each in said)  # all six succeed
+    assert any("with 72% of" in each for each in said)  # all six lose a cluster
+
+
+def test_a_right_job_that_shuffles_can_see_all_six_succeed():
+    def shuffling(X, gamma, teacher, budget, rng):
+        pool = list(range(len(X)))
+
+        def start(rng, U):
+            rng.shuffle(pool)
+            return pool.pop()
+
+        return job(start=start)(X, gamma, teacher, budget, rng)
+
+    check("16.5", shuffling)
+    assert "end much alike, with 96%" in watch("16.5", shuffling).sentence

@@ -9,7 +9,7 @@ from alteach.exercises import check, watch
 from alteach.exercises.builds import chapter17
 from alteach.models import Logistic
 from alteach.plain.bald import bald_batch, information
-from alteach.plain.logistic import slope
+from alteach.plain.logistic import sigma, slope
 from alteach.strategies import Bald
 
 
@@ -27,11 +27,13 @@ def kl(columns=by_label, unit=2):
     return disagreement
 
 
-def greedy(weight=slope, taken=-np.inf, invert=np.linalg.inv, product=np.outer):
+def greedy(
+    weight=slope, taken=-np.inf, invert=np.linalg.inv, product=np.outer, score=information
+):
     def greedy_bald(X, w, A, size):
         batch = []
         for _ in range(size):
-            scores = information(X @ w, (X @ invert(A) * X).sum(axis=1))
+            scores = score(X @ w, (X @ invert(A) * X).sum(axis=1))
             scores[batch] += taken
             batch.append(scores.argmax())
             x = X[batch[-1]]
@@ -39,6 +41,10 @@ def greedy(weight=slope, taken=-np.inf, invert=np.linalg.inv, product=np.outer):
         return batch
 
     return greedy_bald
+
+
+def of_probabilities(means, variances):
+    return information(sigma(means), variances)
 
 
 def by_covariance(X, w, A, size):
@@ -63,6 +69,21 @@ def test_accepts_the_right_answer(number, answer, capsys):
         ("17.2", lambda *_: None, "returns nothing"),
         ("17.3", greedy(weight=lambda f: 0), "top rows"),
         ("17.3", greedy(weight=lambda f: 1), "D = slope"),
+        ("17.3", greedy(weight=sigma), "by its probability"),
+        (
+            "17.3",
+            greedy(score=lambda m, v: information(m, np.sqrt(v))),
+            "^You give.*deviations",
+        ),
+        ("17.3", greedy(score=of_probabilities), "probabilities as the means"),
+        (
+            "17.3",
+            greedy(weight=lambda f: slope(sigma(f)), score=of_probabilities),
+            "in `information` and in `slope`",
+        ),
+        ("17.3", greedy(score=lambda m, v: v), "variance alone"),
+        ("17.3", greedy(score=lambda m, v: -information(m, v)), "least ignorance"),
+        ("17.3", greedy(score=lambda m, v: information(m, v**2)), r"would gain [\d.]+$"),
         ("17.3", greedy(taken=0), "a row twice"),
         ("17.3", greedy(invert=lambda A: A), "inverse of A"),
         ("17.3", greedy(product=np.dot), "is a matrix"),

@@ -98,12 +98,25 @@ def test_accepts_a_right_answer(exercise, answer, capsys):
         ("18.6", lambda *_: None, "nothing yet"),
         ("18.6", lambda *_: "rows", "should be numbers"),
         ("18.6", lambda X, gamma, labelled, size: X[:size], "shape"),
-        ("18.6", herding(metric="euclidean"), "squared distance|greatest likeness"),
+        ("18.6", herding(metric="euclidean"), "^Your likeness has the distance"),
+        (
+            "18.6",
+            lambda X, gamma, *rest: herding("euclidean")(X, 1, *rest),
+            "Square it, and",
+        ),
+        ("18.6", lambda X, gamma, *rest: herding()(X, 1 / gamma, *rest), "divides"),
+        ("18.6", lambda X, gamma, *rest: herding()(X, gamma**2, *rest), "squares γ"),
+        ("18.6", lambda X, gamma, *rest: herding()(X, -gamma, *rest), "minus sign"),
+        ("18.6", herding(metric="cityblock"), r"would gain [\d.]+$"),
         ("18.6", herding(combine=np.sum), "greatest likeness"),
         ("18.6", herding(floor=-np.inf), "adds 0"),
         ("18.6", herding(heeds=False), "before the batch begins"),
-        ("18.6", herding(repeats=True), "asked twice"),
-        ("18.6", lambda X, gamma, *rest: herding()(X, 1, *rest), "gains"),
+        ("18.6", herding(repeats=True), "gain 0.*a row twice"),
+        (
+            "18.6",
+            lambda X, gamma, *rest: herding()(X, 1, *rest),
+            "^Your likeness leaves out γ",
+        ),
     ],
 )
 def test_says_what_is_wrong(exercise, answer, hint):

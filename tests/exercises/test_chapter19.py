@@ -47,6 +47,11 @@ def active_test(weigh=weight, power=1, narrows=True, removes=True):
     return running_lure
 
 
+def evenly(loss_of, appeal, budget, rng):
+    """Its weights are right for its draws, which ignore the appeal."""
+    return active_test()(loss_of, np.ones(len(appeal)), budget, rng)
+
+
 def by_shares(loss_of, appeal, budget, rng):
     """The chapter's other form: an average of one unbiased estimate for each draw."""
     n, order = len(appeal), np.argsort(rng.exponential(1 / appeal))
@@ -98,6 +103,18 @@ def test_accepts_the_right_answer(number, right, capsys):
             active_test(lambda n, T, t, p: weight(n, T, t, p) + 0 / (n - t)),
             "0/0",
         ),
+        (
+            "19.5",
+            active_test(lambda n, T, t, p: T * weight(n, T, t, p)),
+            "divides that sum",
+        ),
+        (
+            "19.5",
+            active_test(lambda n, T, t, p: weight(n, T - 1, t - 1, p)),
+            "t and T count",
+        ),
+        ("19.5", active_test(lambda n, T, t, p: weight(n, T, t, p) + t - 1), "and compare"),
+        ("19.5", evenly, "in proportion"),
         ("19.5", active_test(narrows=False), "that was left"),
         ("19.5", active_test(removes=False), "twice|that was left"),
         ("19.5", lambda loss_of, *_: [loss_of(0), loss_of(0)], "row 0 twice"),

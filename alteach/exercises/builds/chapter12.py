@@ -103,10 +103,11 @@ def _run(predict_and_measure: Callable[..., Any], t: Trial) -> tuple[float, Floa
     draws = len(t.labellings)
     predicted = require_numbers(got[0], (), "For the prediction, which is one number,")
     losses = require_numbers(got[1], (draws,), f"For the losses of {draws} labellings,")
+    require(np.isfinite(predicted), "Your prediction is NaN or infinity.")
     require(
-        np.isfinite(predicted) and np.isfinite(losses).all(),
-        "Your result holds NaN or infinity. If the weights blow up, look at the sign of "
-        "Newton's step, and at μ in the gradient and in A.",
+        np.isfinite(losses).all(),
+        "Your losses hold NaN or infinity. Print your fitted weights. If they blow up, look "
+        "at Newton's step. If they do not, look at what you take the logarithm of.",
     )
     return float(predicted), losses.astype(float)
 
@@ -138,6 +139,7 @@ def _require_losses(got: Floats, t: Trial) -> None:
     at_zero = inverse_information(t.mu, t.X / 2)
     misses = (fits - t.w_star) @ weighted_rows(t.V, t.w_star).T
     slips = [
+        *_measuring_slips(t, fits),
         (
             wanted - (np.exp(true) * true).sum(),
             "Your losses are the whole log-loss. Subtract what the true weights suffer.",
@@ -159,10 +161,51 @@ def _require_losses(got: Floats, t: Trial) -> None:
         ),
     ]
     case = (
-        "Your prediction is right, but not your losses. Is the gradient of Eq. (11.3) zero "
-        f"at your fits? With {len(t.X)} rows, mu = {t.mu} and labels of ±1,"
+        f"With {len(t.X)} rows and mu = {t.mu}, your prediction is right, but not your "
+        f"losses. The first labelling's fit is w = {fits[0].round(3)}. Print yours: if it "
+        "differs, look at step 2, and if it agrees, at step 3. For the losses,"
     )
     require_right(got, wanted, case, slips, _FIT_TOLERANCE)
+
+
+def _measuring_slips(t: Trial, fits: Floats) -> list[tuple[Floats, str]]:
+    """What right fits give if the log-loss is taken wrongly."""
+    true, fitted = t.V @ t.w_star, fits @ t.V.T
+    p, own = sigma(true), sigma(fitted)
+
+    def loss(f: Floats, plus: Any, minus: Any = None) -> Floats:
+        minus = 1 - plus if minus is None else minus
+        return (plus * np.logaddexp(0, -f) + minus * np.logaddexp(0, f)).sum(axis=-1)
+
+    def excess(plus: Any, minus: Any = None) -> Floats:
+        return loss(fitted, plus, minus) - loss(true, plus, minus)
+
+    cure = "In the log-loss, p is the true probability of +1, which comes from w_star."
+    own_p = f"Your p is the fit's own probability. {cure}"
+    hard_p = f"Your p is a hard label. {cure}"
+    told = 1.0 * (t.labellings > 0)
+    return [
+        (
+            excess_log_loss(t.X, t.w_star, fits),
+            "You sum each loss over the training rows. Sum it over the rows of V.",
+        ),
+        (
+            loss(fits @ t.X.T, told) - loss(t.X @ t.w_star, told),
+            f"You measure each fit on its own training labels. Sum over the rows of V. {cure}",
+        ),
+        (loss(fitted, own) - loss(true, p), own_p),
+        (excess(own), own_p),
+        (excess(1.0 * (true > 0)), hard_p),
+        (excess(np.sign(true)), hard_p),
+        (excess(1.0 * (fitted > 0)), hard_p),
+        (loss(fitted, 1.0 * (fitted > 0)) - loss(true, 1.0 * (true > 0)), hard_p),
+        (
+            excess(p, 0),
+            "Your log-loss has only the term for the label +1. Add the term for −1, whose "
+            "weight is 1 − p.",
+        ),
+        (excess(p, 1), "Your log-loss counts the label −1 in full. Its weight is 1 − p."),
+    ]
 
 
 def _unit_rows(count: int, features: int, rng: np.random.Generator) -> Floats:

@@ -85,9 +85,12 @@ def watch_6(logistic_bound: Callable[..., Any]) -> Picture:
     w = newton_fit(X[:labels], y[:labels], mu)
     problem = Round(X, list(range(labels)), w, mu)
     batch, design = _attempt(logistic_bound, problem, b).batch, problem.design()
-    where = Panel("Your batch, in order", "The pool, the model's boundary and your picks.")
+    where = Panel(
+        "Your batch, in order",
+        "The pool, the model's boundary and your picks, each ringed, with its number beside.",
+    )
     where.pool(points, y).boundary("Boundary", lambda at: at @ w[:2] + w[2])
-    where.queries(points[batch])
+    where.queries(points[batch], numbered=False).queries(_beside(points[batch]))
 
     curves = {
         "Reference": design.curve(design.greedy(b)),
@@ -112,6 +115,17 @@ def watch_6(logistic_bound: Callable[..., Any]) -> Picture:
         f"{curves['TED'][-1]:.0f}, and random rows {random[:, -1].mean():.0f}, on average "
         f"over {len(random)} draws.",
     )
+
+
+def _beside(picks: Floats, distance: float = 0.48) -> Floats:
+    """A place for each pick's number, on its emptiest side, lest one hide another."""
+    angles = np.arange(8) * np.pi / 4
+    used = picks
+    for pick in picks:
+        places = pick + distance * np.c_[np.cos(angles), np.sin(angles)]
+        crowding = (np.linalg.norm(places[:, None] - used, axis=2) + 1e-9) ** -4
+        used = np.vstack([used, places[crowding.sum(axis=1).argmin()]])
+    return used[len(picks) :]
 
 
 def _attempt(logistic_bound: Callable[..., Any], r: Round, b: int) -> Attempt:

@@ -10,6 +10,7 @@ import numpy as np
 from alteach import datasets
 from alteach.arrays import Floats, frozen
 from alteach.exercises.builds.halves import halves
+from alteach.exercises.builds.slips import require_no_slip
 from alteach.exercises.checking import (
     cases,
     matches,
@@ -28,20 +29,37 @@ _LIMIT, _FALSE_WINS = 2.093, 0.025  # Student's t for 20 folds, and its chance i
 def exercise_4(duel: Callable[..., Any]) -> None:
     problems = [_problem(count, rng) for count, rng in enumerate(cases(fixed=4, fresh=4))]
     answers = [_run(duel, *problem) for problem in problems]
-    for problem, answer in zip(problems, answers, strict=True):
-        if _agree(answer, _duel(*problem)):
-            continue
-        # Counts often agree by chance, so a hint must explain every case.
-        for hint, mistaken in _MISTAKES.items():
-            theirs = (mistaken(*each) for each in problems)
-            require(not all(map(_agree, answers, theirs)), hint)
-        (first, second, limit, _), (verdicts, lucky) = problem, _duel(*problem)
-        step = np.argmax(answer[0] != verdicts)
+    wanted = [_duel(*problem) for problem in problems]
+    if all(map(_agree, answers, wanted)):
+        return
+    # Counts often agree by chance, so a hint must explain every case.
+    require_no_slip(
+        [
+            hint
+            for hint, mistaken in _MISTAKES.items()
+            if all(map(_agree, answers, (mistaken(*each) for each in problems)))
+        ]
+    )
+    first, second, _, swaps = problems[-1]
+    lax, strict = (_run(duel, first, second, limit, swaps)[0] for limit in (0.01, 1000))
+    require(
+        not matches(lax, strict),
+        "Your verdicts are the same with limit = 0.01 as with limit = 1000. They must depend "
+        "on the argument `limit`.",
+    )
+    # A wrong test spoils the counts too, so every verdict comes before any count.
+    for problem, (got, _), (verdicts, _) in zip(problems, answers, wanted, strict=True):
+        (first, second, limit, _), step = problem, np.argmax(got != verdicts)
         leads = np.round(first - second, 4)[:, step].tolist()
         case = f"For the verdict on the leads {leads}, with limit = {limit},"
-        require_match(answer[0][step], int(verdicts[step]), case)
-        case = f"Your verdicts are right. For the wins in {len(lucky)} swapped experiments,"
-        require_match(answer[1], lucky, case)
+        require_match(got[step], int(verdicts[step]), case)
+    for (_, got), (_, lucky) in zip(answers, wanted, strict=True):
+        case = (
+            f"Your verdicts on the real results agree with ours in all {len(problems)} cases, "
+            "but your counts do not. A count rests on the swaps, on the test and on the "
+            f"counting. For the wins in {len(lucky)} swapped experiments,"
+        )
+        require_match(got, lucky, case)
 
 
 def watch_4(duel: Callable[..., Any]) -> Picture:
@@ -115,9 +133,15 @@ _MISTAKES: dict[str, Callable[..., Any]] = {
     "fewer: ddof=1.": _with_limit(lambda limit, n: limit * np.sqrt((n - 1) / n)),
     "You compare the mean with the standard deviation. Its standard error is that, divided "
     "by the root of the number of folds.": _with_limit(lambda limit, n: limit * np.sqrt(n)),
-    "Use the argument `limit`. It is near 2 only with many folds.": _with_limit(
-        lambda limit, n: 2
+    "Your standard error divides by the root of the number of steps. It takes the number "
+    "of folds.": lambda a, b, limit, swaps: _duel(
+        a, b, limit * np.sqrt(len(a) / a.shape[1]), swaps
     ),
+    "Your standard error divides by the number of folds. It takes the root of that.": (
+        _with_limit(lambda limit, n: limit / np.sqrt(n))
+    ),
+    "You take one from the number of folds twice. With ddof=1, the standard error divides "
+    "by √n itself.": _with_limit(lambda limit, n: limit * np.sqrt(n / (n - 1))),
     "Your wins are the second learner's. A lead is first minus second.": (
         lambda a, b, limit, swaps: _duel(b, a, limit, swaps)
     ),
@@ -159,10 +183,11 @@ def _run(
     folds, steps = first.shape
     case = f"For the verdicts on {folds} folds and {steps} steps,"
     verdicts = require_numbers(got[0], (steps,), case)
+    tie = " A step at which the learners agree on every fold is a tie."
     require(
         np.isin(verdicts, (1, 0, -1)).all(),
-        f"{case} each should be 1, 0 or −1, but yours are {verdicts}. A step at which the "
-        "learners agree on every fold is a tie.",
+        f"{case} each should be 1, 0 or −1, but yours are {verdicts}."
+        + (tie if np.isnan(verdicts).any() else ""),
     )
     case = f"For the wins in {len(swaps)} swapped experiments,"
     return verdicts.astype(int), require_numbers(got[1], (len(swaps),), case)

@@ -89,7 +89,11 @@ _MISTAKES: dict[str, Callable[[Round, list[int]], Floats]] = {
     "Your update of C treats a label as free of noise. Its variance is C(x, x) + λ.": (
         _without_noise
     ),
-    "Your margin is the gap itself. Subtract the smallest gap first.": _from_gaps,
+    # These two slips differ by a factor common to all the doubts, so their batches agree.
+    "Your doubts divide by the mean gap, where Eq. (15.4) has the mean margin. Either you "
+    "never subtract the smallest gap, or you do, but still take the mean of the gaps.": (
+        _from_gaps
+    ),
     "You use a reach of 1/3. Use the argument `reach`.": (
         lambda r, taken: replace(r, reach=1 / 3).gains(taken)
     ),

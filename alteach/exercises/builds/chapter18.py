@@ -1,31 +1,103 @@
 """Build MaxHerding, for a pool that may have labels already."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from alteach.arrays import Floats, Labels, Rows
-from alteach.exercises.checking import NotYet, cases, require, require_rows
+from alteach.exercises.builds.greedy_picks import Attempt, require_batch, require_greedy
+from alteach.exercises.checking import cases, require_rows
 from alteach.exercises.panel import Panel
 from alteach.exercises.picture import Picture
-from alteach.plain.max_herding import coverage_gains, max_herding, pool_kernel
+from alteach.plain.max_herding import (
+    coverage_gains,
+    max_herding,
+    pool_kernel,
+    squared_distances,
+)
 
 _TIE = 1e-7
 _CLASS_SIZES = [28, 24, 20, 16, 12, 10, 6, 4]
 
 
+@dataclass(frozen=True)
+class Pool:
+    """The rows X, of which some are labelled, and the kernel's γ."""
+
+    X: Floats
+    gamma: float
+    labelled: list[int]
+
+    @property
+    def K(self) -> Floats:
+        return pool_kernel(self.X, self.gamma)
+
+    def gains(self, taken: list[int], K: Floats | None = None) -> Floats:
+        """Eq. (18.2). A mistake may replace the likenesses."""
+        K = self.K if K is None else K
+        return coverage_gains(K, K[self.labelled + taken].max(axis=0, initial=0))
+
+
+def _with_exponent(
+    exponent: Callable[[float, Floats], Floats],
+) -> Callable[[Pool, list[int]], Floats]:
+    """The gains if the likeness has this function of γ and the squared distance in it."""
+    return lambda p, taken: p.gains(
+        taken, np.exp(exponent(p.gamma, squared_distances(p.X)))
+    )
+
+
+_MISTAKES: dict[str, Callable[[Pool, list[int]], Floats]] = {
+    "Your likeness has the distance in its exponent. It takes the squared distance.": (
+        _with_exponent(lambda gamma, squares: -gamma * np.sqrt(squares))
+    ),
+    "Your likeness leaves out γ, as if it were 1. Use the argument `gamma`.": (
+        _with_exponent(lambda gamma, squares: -squares)
+    ),
+    "Your likeness has only the distance in its exponent. Square it, and multiply by γ.": (
+        _with_exponent(lambda gamma, squares: -np.sqrt(squares))
+    ),
+    "Your likeness divides the squared distance by γ. Multiply it by γ.": (
+        _with_exponent(lambda gamma, squares: -squares / gamma)
+    ),
+    "Your likeness squares γ too. Square only the distance.": (
+        _with_exponent(lambda gamma, squares: -(gamma**2) * squares)
+    ),
+    "Your likeness grows with distance. Its exponent needs a minus sign.": (
+        _with_exponent(lambda gamma, squares: gamma * squares)
+    ),
+    "Your covers leave out the labelled rows. They cover the pool before the batch begins, "
+    "by Eq. (18.1).": lambda p, taken: replace(p, labelled=[]).gains(taken),
+    "Those are the largest gains at the start, so they overlap. After each pick, raise the "
+    "covers and score the rows again.": lambda p, _: p.gains([]),
+    "Your covers add up likenesses. A row's cover is its greatest likeness to any row taken "
+    "so far.": lambda p, taken: coverage_gains(p.K, p.K[p.labelled + taken].sum(axis=0)),
+    "Your covers come from the latest row alone. They must never fall.": (
+        lambda p, taken: replace(p, labelled=[]).gains((p.labelled + taken)[-1:])
+    ),
+    # Without the floor at 0, the covers take the same amount from every gain.
+    "Your batches go by mean likeness alone. Either your covers stay at 0, or you let a "
+    "cover that would not rise lower the gain; in Eq. (18.2) it adds 0.": (
+        lambda p, _: p.K.mean(axis=1)
+    ),
+}
+
+
 def exercise_6(next_batch: Callable[..., Any]) -> None:
     """Each choice is judged by the rows before it, so any way of breaking ties passes."""
+    attempts = []
     for rng in cases():
         X = rng.normal(size=(rng.integers(15, 25), rng.integers(2, 5)))
         gamma = round(rng.uniform(0.2, 1.5), 2)
         for count in (0, rng.integers(2, 5)):
-            labelled = rng.permutation(len(X))[:count].tolist()
-            _judge(next_batch, X, gamma, labelled, int(rng.integers(3, 7)))
+            pool = Pool(X, gamma, rng.permutation(len(X))[:count].tolist())
+            attempts.append(_attempt(next_batch, pool, int(rng.integers(3, 7))))
     # Copies leave every gain at 0, so that only a rule against repeats tells rows apart.
-    copies = np.array([[0.0, 0], [3, 0], [0, 0], [3, 0], [0, 0], [3, 0]])
-    _judge(next_batch, copies, 1.0, [0, 5], 4)
+    copies = Pool(np.array([[0.0, 0], [3, 0]] * 3), 1.0, [0, 5])
+    attempts.append(_attempt(next_batch, copies, 4, "copies of two rows, which gain 0"))
+    require_greedy(attempts, _MISTAKES, _TIE)
 
 
 def watch_6(next_batch: Callable[..., Any]) -> Picture:
@@ -81,34 +153,11 @@ def _choose(
     return require_rows(batch, size, len(X), case, distinct=False)
 
 
-def _judge(
-    next_batch: Callable[..., Any], X: Floats, gamma: float, labelled: list[int], size: int
-) -> None:
-    batch, K = _choose(next_batch, X, gamma, labelled, size).tolist(), pool_kernel(X, gamma)
-    case = f"With {len(X)} rows, γ = {gamma} and the labelled rows {labelled},"
-    for step, row in enumerate(batch):
-        taken = labelled + batch[:step]
-        gains = coverage_gains(K, K[taken].max(axis=0, initial=0))
-        if gains[row] < gains.max() - _TIE:
-            raise NotYet(
-                f"{case} your batch begins {batch[: step + 1]}. Row {row} gains "
-                f"{gains[row]:.4f} there, but row {gains.argmax()} gains {gains.max():.4f}. "
-                + _likely_cause(labelled, step)
-            )
-        require(
-            row not in taken,
-            f"{case} your batch is {batch}, so row {row} is asked twice. Even when nothing "
-            "is left to gain, rule out the labelled rows and those in the batch.",
-        )
-
-
-def _likely_cause(labelled: list[int], step: int) -> str:
-    # The cases with no labels come first, so a later failure is about the labels.
-    if labelled:
-        return "The labelled rows cover the pool before the batch begins, by Eq. (18.1)."
-    if step == 0:
-        return "Look at the likeness: it has −γ times the squared distance in its exponent."
-    return (
-        "A row's cover is its greatest likeness to any row taken so far, and a cover "
-        "that would not rise adds 0 to the gain."
+def _attempt(
+    next_batch: Callable[..., Any], p: Pool, size: int, rows: str = "rows"
+) -> Attempt:
+    got = next_batch(p.X.copy(), p.gamma, p.labelled.copy(), size)
+    case = (
+        f"With {len(p.X)} {rows}, γ = {p.gamma}, labelled = {p.labelled} and size = {size},"
     )
+    return Attempt(p, case, require_batch(got, size, len(p.X), p.labelled, case).tolist())

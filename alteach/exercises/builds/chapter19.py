@@ -7,6 +7,7 @@ import numpy as np
 
 from alteach import datasets
 from alteach.arrays import Floats
+from alteach.exercises.builds.slips import require_no_slip
 from alteach.exercises.checking import NotYet, cases, matches, require, require_numbers
 from alteach.exercises.paid_labels import PaidLabels
 from alteach.exercises.panel import Panel
@@ -21,11 +22,12 @@ _REPEATS = 50
 
 def exercise_5(running_lure: Callable[..., Any]) -> None:
     """The estimates are judged on the rows that were drawn, and the draws by their counts."""
+    # The draws come first: right weights for wrong chances would look like wrong weights.
+    _judge_draws(running_lure)
     for rng in cases():
         n = int(rng.integers(5, 10))
         _judge(running_lure, rng, n, int(rng.integers(3, n)))
     _judge(running_lure, np.random.default_rng(0), 4, 4)
-    _judge_draws(running_lure)
 
 
 def watch_5(running_lure: Callable[..., Any]) -> Picture:
@@ -97,8 +99,9 @@ def _judge(
         rows, got = [], np.full(budget, np.nan)
     require(
         budget < n or np.isfinite(got[-1]),
-        "When the whole pool is drawn, your last weight has 0/0 in it. With T = n there is "
-        "nothing to correct, so every weight is 1.",
+        "When the whole pool is drawn, you divide by 0, or your last estimate is not finite. "
+        "Two things can do that: the last weight has 0/0 in it, and no appeal is left "
+        "afterwards. With T = n there is nothing to correct, so every weight is 1.",
     )
     L, drawn = losses[rows], appeal[rows]
     chances = drawn / (appeal.sum() - drawn.cumsum() + drawn)
@@ -106,26 +109,53 @@ def _judge(
     wanted = [lure(L[:T], chances[:T], n) for T in counts]
     if matches(got, wanted):
         return
-    require(
-        not matches(got, L.cumsum() / counts),
-        "That is the plain mean of the losses. Multiply each by its weight first.",
-    )
-    require(
-        not matches(got, [lure(L[:T], drawn[:T] / appeal.sum(), n) for T in counts]),
-        "Your chances are shares of the whole pool's appeal. A row's chance is its share of "
-        "the appeal that was left when it was drawn.",
-    )
+    slips = _slips(L, chances, drawn / appeal.sum(), n)
+    require_no_slip([hint for hint, result in slips.items() if matches(got, result)])
     T = next(T for T in counts if not matches(got[T - 1], wanted[T - 1]))
-    hint = "In Eq. (19.2), t counts from 1, and n is the size of the whole pool."
-    if T > 1 or matches(got[-1], wanted[-1]):
-        hint = (
-            "In each estimate, T is the number of labels so far. So a new label changes the "
-            "weights of all the earlier ones."
-        )
+    weights = _weights(n, T, counts[:T], chances[:T])
     raise NotYet(
         f"{case} you drew the rows {rows[:T]}, whose losses are {L[:T].tolist()}. The "
-        f"estimate should then be {wanted[T - 1]:.4f}, but yours is {got[T - 1]:.4f}. {hint}"
+        f"estimate should then be {wanted[T - 1]:.4f}, but yours is {got[T - 1]:.4f}. Print "
+        f"your chances and weights, and compare: they should be {chances[:T].round(4)} and "
+        f"{weights.round(4)}."
     )
+
+
+def _weights(n: int, T: Any, t: Any, chances: Floats) -> Floats:
+    """The v of Eq. (19.2), from parts that a slip may change."""
+    return 1 + (n - T) / np.maximum(n - t, 1) * (1 / ((n - t + 1) * chances) - 1)
+
+
+def _slips(L: Floats, chances: Floats, shares: Floats, n: int) -> dict[str, Floats]:
+    """Each hint, with the estimates that such an answer would give."""
+    t = np.arange(1, len(L) + 1)
+    T = t[:, None]
+
+    def estimates(weights: Any) -> Floats:
+        """From weights with a line for each T, or one line for all."""
+        return ((t <= T) * weights * L).sum(axis=1) / t
+
+    return {
+        "That is the plain mean of the losses. Either you do not multiply them by their "
+        "weights, or your weights all come out as 1.": estimates(1),
+        "Your chances are shares of the whole pool's appeal. A row's chance is its share of "
+        "the appeal that was left when it was drawn.": estimates(_weights(n, T, t, shares)),
+        "Each of your weights stays as it was when its row was drawn. T is the number of "
+        "labels so far, so a new label changes the weights of all the earlier ones.": (
+            estimates(_weights(n, t, t, chances))
+        ),
+        "Your weights take T to be the budget. In each estimate, T is the number of labels "
+        "so far.": estimates(_weights(n, len(L), t, chances)),
+        "Your t counts from 0. In Eq. (19.2), it counts from 1.": (
+            estimates(_weights(n, T, t - 1, chances))
+        ),
+        "Your t and T count from 0. In Eq. (19.2), each counts from 1.": (
+            estimates(_weights(n, T - 1, t - 1, chances))
+        ),
+        "You sum the weighted losses. Eq. (19.2) divides that sum by T.": (
+            t * estimates(_weights(n, T, t, chances))
+        ),
+    }
 
 
 def _judge_draws(running_lure: Callable[..., Any]) -> None:
