@@ -89,6 +89,12 @@ def playing(
     return exp3_game
 
 
+def greedy_but_exploring(p, shares):
+    """Keeps the part of p that explores, and gives all the rest to the heaviest arm."""
+    trusting = np.ptp(p) / np.ptp(shares) if np.ptp(shares) > 1e-9 else 0
+    return trusting * np.eye(len(p))[shares.argmax()] + (1 - trusting) / len(p)
+
+
 @pytest.mark.parametrize("right", [by_the_package, with_lists_and_two_draws, playing()])
 def test_accepts_any_game_of_exp3(right, capsys):
     check("6.5", right)
@@ -110,6 +116,16 @@ def test_accepts_any_game_of_exp3(right, capsys):
         (
             playing(draw=lambda rng, p, s: rng.choice(len(p), p=s)),
             "most probable|too seldom",
+        ),
+        (
+            playing(
+                draw=lambda rng, p, s: rng.choice(len(p), p=greedy_but_exploring(p, s))
+            ),
+            "most weight",
+        ),
+        (
+            playing(draw=lambda rng, p, s: rng.choice(len(p), p=np.roll(p, 1))),
+            "Your numbers are right",
         ),
         (lambda pull, m, *rest: pull(m), "number of one arm"),
         (playing(tame=lambda weights: weights), "cannot hold a weight"),

@@ -125,6 +125,7 @@ def test_accepts_any_game_of_exp4(right, capsys):
         ),
         (playing(draw=lambda rng, p: p.argmax()), "most probable arm"),
         (playing(draw=lambda rng, p: rng.integers(len(p))), "equally often"),
+        (playing(draw=lambda rng, p: rng.choice(len(p), p=p**2 / (p @ p))), "Your numbers"),
         (playing(rows=slice(-1)), "after each trial's update"),
         (playing(rows=-1), "shape"),
         (lambda *given: np.nan * np.array(playing()(*given)), "numbers from 0 to 1"),
@@ -134,6 +135,44 @@ def test_accepts_any_game_of_exp4(right, capsys):
 def test_says_what_is_wrong_with_a_game(wrong, hint):
     with pytest.raises(AssertionError, match=hint):
         check("7.5", wrong)
+
+
+def drawing_from(followed, explores):
+    """A player whose p and update are right, but who draws from other advice."""
+
+    def exp4_game(advice, pull, eta, rng):
+        bandit, history, exploring = Exp4(len(advice[0]), eta), [], eta * explores
+        for tips in advice:
+            m = tips.shape[1]
+            chances = (1 - exploring) * followed(tips, bandit.weights) + exploring / m
+            arm = rng.choice(m, p=chances)
+            bandit = bandit.update(tips, arm, pull(arm))
+            history.append(bandit.weights)
+        return history
+
+    return exp4_game
+
+
+WRONG_DRAWS = [
+    (lambda tips, w: tips.mean(0), "every expert the same weight"),
+    (lambda tips, w: tips[0], "one expert"),
+    (lambda tips, w: tips[-1], "one expert"),
+    (lambda tips, w: tips[w.argmax()], "one expert"),
+    (lambda tips, w: w @ np.eye(len(tips.T))[tips.argmax(1)], "favourite arm"),
+]
+
+
+@pytest.mark.parametrize("explores", [True, False])
+@pytest.mark.parametrize(("followed", "hint"), WRONG_DRAWS)
+def test_right_numbers_do_not_excuse_a_wrong_draw(followed, hint, explores):
+    with pytest.raises(AssertionError, match=hint):
+        check("7.5", drawing_from(followed, explores))
+
+
+def test_the_draws_must_explore():
+    check("7.5", drawing_from(lambda tips, w: w @ tips, explores=True))
+    with pytest.raises(AssertionError, match="too seldom"):
+        check("7.5", drawing_from(lambda tips, w: w @ tips, explores=False))
 
 
 def test_the_picture_is_of_the_students_own_weights():

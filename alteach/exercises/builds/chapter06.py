@@ -1,5 +1,6 @@
 """Build EXP3, and play a whole game with it."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -32,6 +33,7 @@ def exercise_5(exp3_game: Callable[..., Any]) -> None:
     machine, p = _play(exp3_game, np.tile([0.1, 0.9, 0, 0.1], (200, 1)), 0.5, rng)
     _require_exp3(machine, p, 0.5)
     machine.require_fair_draws(p, 0.5)
+    _require_no_favourite(exp3_game, rng)
     _require_no_overflow(exp3_game, rng)
 
 
@@ -73,9 +75,13 @@ def watch_5(exp3_game: Callable[..., Any]) -> Picture:
 
 
 def _play(
-    exp3_game: Callable[..., Any], rewards: Floats, eta: float, rng: np.random.Generator
+    exp3_game: Callable[..., Any],
+    rewards: Floats,
+    eta: float,
+    rng: np.random.Generator,
+    purse: float = math.inf,
 ) -> tuple[SlotMachine, Floats]:
-    machine, (trials, m) = SlotMachine(rewards), rewards.shape
+    machine, (trials, m) = SlotMachine(rewards, purse), rewards.shape
     got = exp3_game(machine.pull, m, trials, eta, rng)
     p = require_numbers(got, (trials, m), f"With {trials} trials and {m} arms,")
     machine.require_finished()
@@ -86,7 +92,7 @@ def _play(
 def _require_exp3(machine: SlotMachine, got: Floats, eta: float) -> None:
     m = got.shape[1]
     require(
-        not np.allclose(got, got[-1]),
+        not (any(machine.won) and np.allclose(got, got[-1])),
         "All your rows are the same. Update the weights in every trial, and record a new "
         "array each time: not one that you go on to change.",
     )
@@ -137,6 +143,16 @@ def _slips(
         (_chances(logs + rise, 0), "Your probabilities leave out exploring: Eq. (6.4)."),
         *((_chances(each, eta), problem) for each, problem in wrong_logs),
     ]
+
+
+def _require_no_favourite(exp3_game: Callable[..., Any], rng: np.random.Generator) -> None:
+    # Arm 1 pays until it has about half the weight, so it leads but should often be passed.
+    eta = 0.2
+    machine, p = _play(exp3_game, np.tile([0, 1, 0, 0], (250, 1)), eta, rng, purse=8)
+    _require_exp3(machine, p, eta)
+    leader = (1 - eta) * np.eye(4)[p.argmax(axis=1)] + eta / 4
+    problem = "you pull the arm with the most weight whenever you do not explore"
+    machine.require_fair_draws(p, eta, [(leader, problem)])
 
 
 def _require_no_overflow(exp3_game: Callable[..., Any], rng: np.random.Generator) -> None:

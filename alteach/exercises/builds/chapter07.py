@@ -1,5 +1,6 @@
 """Build EXP4, for a game whose arms come and go."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -21,6 +22,8 @@ _EXPERTS = {
     "Uniform": "#666666",
 }
 _TOLERANCE = 1e-6
+# Three experts who share no arm, and three arms that only exploring can reach.
+_AT_ODDS = np.c_[[[1, 0, 0, 0], [0, 0.7, 0.3, 0], [0, 0, 0, 1]], np.zeros((3, 3))]
 
 
 def exercise_5(exp4_game: Callable[..., Any]) -> None:
@@ -34,11 +37,7 @@ def exercise_5(exp4_game: Callable[..., Any]) -> None:
         advice = [rng.dirichlet(np.ones(m), k) for m in sizes]
         rewards = [rng.uniform(0.1, 1, m) for m in sizes]
         _require_exp4(*_play(exp4_game, advice, rewards, eta, rng), advice, eta)
-    # The experts agree, so that p is uneven enough to show how the arms are drawn.
-    rng = np.random.default_rng(0)
-    advice = list(rng.dirichlet([0.1, 0.1, 5, 0.1], (200, 3)))
-    machine, shares = _play(exp4_game, advice, list(rng.random((200, 4))), 0.5, rng)
-    machine.require_fair_draws(np.array(_require_exp4(machine, shares, advice, 0.5)), 0.5)
+    _require_fair_draws(exp4_game)
 
 
 def watch_5(exp4_game: Callable[..., Any]) -> Picture:
@@ -90,8 +89,9 @@ def _play(
     rewards: Sequence[Floats],
     eta: float,
     rng: np.random.Generator,
+    purse: float = math.inf,
 ) -> tuple[SlotMachine, Floats]:
-    machine, trials, k = SlotMachine(rewards), len(advice), len(advice[0])
+    machine, trials, k = SlotMachine(rewards, purse), len(advice), len(advice[0])
     got = exp4_game([tips.copy() for tips in advice], machine.pull, eta, rng)
     weights = require_numbers(got, (trials, k), f"With {trials} trials and {k} experts,")
     machine.require_finished()
@@ -107,7 +107,7 @@ def _require_exp4(
 ) -> list[Floats]:
     """Follow the student's pulls, and return the probabilities that each should have had."""
     require(
-        not np.allclose(got, got[-1]),
+        not (any(machine.won) and np.allclose(got, got[-1])),
         "All your rows are the same. Give each expert a credit of its own, and record a new "
         "array in each trial: not one that you go on to change.",
     )
@@ -127,6 +127,33 @@ def _require_exp4(
             require_right(got[t], _shares(logs), case, slips, _TOLERANCE)
         history.append(p)
     return history
+
+
+def _require_fair_draws(exp4_game: Callable[..., Any]) -> None:
+    # Expert 1's arms pay until it has about 70% of the weight. Then p is far from each
+    # expert's own advice, and far from their plain mean.
+    rng, eta, m = np.random.default_rng(0), 0.2, _AT_ODDS.shape[1]
+    advice = np.array([_AT_ODDS[:, rng.permutation(m)] for _ in range(400)])
+    rewards = list(np.ceil(advice[:, 1]))
+    machine, shares = _play(exp4_game, list(advice), rewards, eta, rng, purse=25)
+    p = np.array(_require_exp4(machine, shares, list(advice), eta))
+    before = np.r_[np.full_like(shares[:1], 1 / len(_AT_ODDS)), shares[:-1]]
+    leaders, favourites = before.argmax(axis=1), np.eye(m)[advice.argmax(axis=2)]
+    alone = [*advice.swapaxes(0, 1), advice[np.arange(len(advice)), leaders]]
+    followed = [
+        (advice.mean(axis=1), "your draws give every expert the same weight"),
+        *((tips, "your draws follow one expert, and not the mixture") for tips in alone),
+        (
+            np.einsum("tj,tji->ti", before, favourites),
+            "your draws use only each expert's favourite arm",
+        ),
+    ]
+    slips = [
+        ((1 - exploring) * tips + exploring / m, problem)
+        for tips, problem in followed
+        for exploring in (0, eta)
+    ]
+    machine.require_fair_draws(p, eta, slips)
 
 
 def _slips(
