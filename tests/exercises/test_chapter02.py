@@ -116,6 +116,45 @@ def test_says_what_is_wrong_with_an_experiment(wrong, hint):
         check("2.4", wrong)
 
 
+PEAKS = [
+    lambda A, P: P.mean(0).max(),
+    lambda A, P: P.max(1).mean(),
+    lambda A, P: P.max(),
+    lambda A, P: A.mean(0).max(),
+    lambda A, P: max(P.mean(0).max(), A.mean(0).max()),
+]
+
+
+def under(ceiling):
+    """The deficiency and its error, with the ceiling that this function finds."""
+
+    def summary(A, P):
+        kept = ~np.eye(len(A), dtype=bool)
+        without = [deficiency(A[k], P[k], ceiling(A[k], P[k])) for k in kept]
+        return deficiency(A, P, ceiling(A, P)), np.std(without) * np.sqrt(len(A) - 1)
+
+    return summary
+
+
+@pytest.mark.parametrize("peak", PEAKS)
+def test_a_highest_value_is_not_the_ceiling(peak):
+    with pytest.raises(AssertionError, match="not a highest value"):
+        check("2.4", experiment(under(peak)))
+    with pytest.raises(AssertionError, match="not a highest value"):
+        check("2.2", lambda A, P: under(peak)(A, P)[1])
+
+
+def test_either_learners_last_value_is_the_ceiling():
+    summary = under(lambda A, P: A[:, -1].mean())
+    check("2.4", experiment(summary))
+    check("2.2", lambda A, P: summary(A, P)[1])
+
+
+def test_a_stale_ceiling_is_named_in_the_jackknife_alone():
+    with pytest.raises(AssertionError, match="ceiling again"):
+        check("2.2", lambda A, P: stale_ceiling(A, P)[1])
+
+
 def test_the_picture_sets_the_answers_number_beside_the_true_areas():
     def numbers(answer):
         sentence = watch("2.4", answer).parts()["sentence"]

@@ -8,7 +8,7 @@ import numpy as np
 from alteach import datasets
 from alteach.arrays import Floats, Rows
 from alteach.exercises.builds.svm_runs import fits, in_unit_box
-from alteach.exercises.chapter02 import require_jackknife
+from alteach.exercises.chapter02 import PEAK, require_jackknife, with_peaks
 from alteach.exercises.checking import (
     cases,
     matches,
@@ -23,7 +23,6 @@ from alteach.palette import style_of
 from alteach.plain.deficiency import (
     Estimate,
     deficiency,
-    deficiency_error,
     gaps_below_ceiling,
 )
 from alteach.plain.svm import rbf
@@ -48,7 +47,7 @@ def exercise_4(measure: Callable[..., Any]) -> None:
         )
         active, passive = _in_order(fast), _in_order(slow)
         _require_deficiency(value, active, passive, f"On your {count} folds,")
-        _require_error(error, active, passive, f"On your {count} folds,")
+        require_jackknife(error, active, passive, f"On your {count} folds, for the error,")
 
 
 def watch_4(measure: Callable[..., Any]) -> Picture:
@@ -105,12 +104,13 @@ def _areas_panel(areas: Floats, slope: float) -> Panel:
 
 
 def _made_up(seed: int, speed: float) -> Curve:
-    """Noisy curves, which end at a ceiling that depends on the pool."""
+    """Noisy curves, which rise above a ceiling that depends on the pool, and end on it."""
 
     def curve(pool: Rows, test: Rows, is_active: bool) -> Floats:
         rng, t = np.random.default_rng([seed, *pool.tolist()]), np.arange(len(pool) - 2)
-        ceiling, depth = rng.uniform(0.75, 0.95), rng.uniform(0.1, 0.4, 2)[int(is_active)]
+        ceiling, depth = rng.uniform(0.7, 0.85), rng.uniform(0.1, 0.4, 2)[int(is_active)]
         gap = depth * (1 - t / t[-1]) ** (speed if is_active else 1)
+        gap *= np.minimum(3 - 4 * t / t[-1], 1)  # below 0 in the last quarter
         return ceiling - gap * rng.uniform(0.6, 1.4, (2, len(t)))[int(is_active)]
 
     return curve
@@ -176,13 +176,5 @@ def _require_deficiency(got: float, active: Floats, passive: Floats, case: str) 
     }
     for hint, slip in slips.items():
         require(not matches(got, slip), hint)
+    require(not any(matches(got, slip) for slip in with_peaks(active, passive)), PEAK)
     require_match(got, wanted, f"{case} for the deficiency,")
-
-
-def _require_error(got: float, active: Floats, passive: Floats, case: str) -> None:
-    stale = deficiency_error(active, passive, ceiling=passive[:, -1].mean())
-    require(
-        matches(got, deficiency_error(active, passive)) or not matches(got, stale),
-        "When you leave out a fold, find the ceiling again from the folds that remain.",
-    )
-    require_jackknife(got, active, passive, f"{case} for the error,")
