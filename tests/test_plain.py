@@ -54,6 +54,26 @@ def test_the_plain_svm_is_the_packages(monkeypatch, patience, correction):
     assert svm.rbf(X, X[:60], 0.3) @ c == pytest.approx(model.decision_function(X))
 
 
+def test_the_plain_svm_takes_lists():
+    K = svm.rbf([[0], [1]], [[0], [1]], gamma=np.log(2))
+    assert K.ravel() == pytest.approx([2, 1.5, 1.5, 2])
+    assert svm.solve(K.tolist(), [1, -1]) == pytest.approx([0.4, -0.4])
+
+
+@pytest.mark.parametrize(
+    ("use", "message"),
+    [
+        (lambda: svm.rbf(X[0], X, 1), "two tables"),
+        (lambda: svm.rbf(X[:, :2], X, 1), "same features"),
+        (lambda: svm.solve(np.eye(3), [1, -1]), "for each label"),
+        (lambda: svm.solve(np.eye(2), [0, 2]), "np.append"),
+    ],
+)
+def test_the_plain_svm_explains_a_misuse(use, message):
+    with pytest.raises(ValueError, match=message):
+        use()
+
+
 def test_kffs_kept_distances_are_the_plain_ones():
     plain = kff.kernel_distance(kff.squared_gaps(X[8:], X[:8]), 1.0)
     assert KFF().score(start(KFF()).state) == pytest.approx(plain)

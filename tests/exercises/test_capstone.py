@@ -175,3 +175,13 @@ def test_it_all_runs_with_numpy_alone():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.splitlines()[-1:] == ["2"], done.stderr
+
+
+def test_adding_a_list_to_the_labels_fails_on_the_line_that_does_it():
+    code = (
+        "def score(state):\n"
+        "    after = state.model.refit(state.labelled + [5], state.y + [1])\n"
+        "    return after.decision(state.unlabelled)"
+    )
+    message = page.run(code, ["race(score)"])["message"]
+    assert re.search(r"line 2.*labels \[0 2\].*np\.append", message, re.S)

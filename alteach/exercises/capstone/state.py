@@ -1,6 +1,6 @@
 """What a scoring function sees in a race: `State`, `Fit` and `Space`, in NumPy alone.
 
-Each member means what it does in `alteach.core`, for a `KernelSVM` and two classes.
+Each member means what it does in `alteach.core`, for a `KernelSVM` and labels of ±1.
 """
 
 from dataclasses import dataclass, field
@@ -121,13 +121,22 @@ class Fit(_Partial):
     def refit(self, rows: ArrayLike, y: ArrayLike) -> Self:
         """The same model, fitted to other rows or labels."""
         rows, y = np.array(rows), np.array(y)
-        if rows.ndim != 1 or rows.shape != y.shape or len(set(y.tolist())) > 2:
-            raise ValueError(
-                "refit takes positions in the pool, and one label for each, of at most "
-                f"two classes. It got the shapes {rows.shape} and {y.shape}, and the "
-                f"classes {np.unique(y)}."
-            )
-        return type(self)(self.space, rows, y)
+        size = len(self.space.features)
+        if rows.ndim != 1 or rows.shape != y.shape:
+            fault = f"it got the shapes {rows.shape} and {y.shape}"
+        elif not set(y.tolist()) <= {-1, 1}:
+            fault = f"it got the labels {np.unique(y)}"
+        elif len(rows) and rows.dtype.kind not in "iu":
+            fault = f"its rows are {rows.dtype} values"
+        elif strays := [row for row in rows.tolist() if not 0 <= row < size]:
+            fault = f"it got the row {strays[0]}"
+        else:
+            return type(self)(self.space, rows, y)
+        raise ValueError(
+            f"refit takes positions in the pool, from 0 to {size - 1}, and one label for "
+            f"each, −1 or +1, but {fault}. On an array, + adds to every entry. To suppose "
+            "one more label, pass np.append(state.labelled, row) and np.append(state.y, 1)."
+        )
 
     def look_ahead(self, candidates: Rows, rows: Rows) -> Floats:
         """What `proba(rows)` would be after one more label, for each candidate and class.
