@@ -16,6 +16,7 @@ Scorer = Callable[[State], Any]
 
 _ROUNDS = (*range(15), 99, 100, 101)
 _SEEDS = 300
+_RARE = 1e-9  # for each of a check's ten random rounds
 
 
 def exercise_3(mixed: Scorer) -> None:
@@ -73,7 +74,7 @@ def _require_random(mixed: Scorer, state: State) -> None:
         f"Round {state.round} asks the same row whatever the seed. Draw from state.rng.",
     )
     require(
-        chisquare(np.bincount(asked, minlength=len(state.unlabelled))).pvalue > 1e-7,
+        chisquare(np.bincount(asked, minlength=len(state.unlabelled))).pvalue > _RARE,
         f"Round {state.round} favours some rows. Give every row the same chance.",
     )
 

@@ -104,12 +104,60 @@ def test_accepts_any_right_solver(right, capsys):
         (lambda K, y, by: np.abs(solver()(K, y, by)), "label's sign"),
         (lambda K, y, by: [c for c in solver()(K, y, by) if c], "even if 0"),
         (lambda K, y, by: y * np.nan, "NaN"),
-        (lambda K, y, by: solver()(K, y, by) if len(y) < 5 else 0 * y, "demand is not met"),
+        (
+            lambda K, y, by: solver()(K, y, by) if len(y) < 5 else 0.0 * y,
+            "demand is not met",
+        ),
     ],
 )
 def test_says_what_is_wrong_with_a_solver(wrong, hint):
     with pytest.raises(AssertionError, match=hint):
         check("3.6", wrong)
+
+
+def capped(
+    blank=lambda c, y: np.zeros(len(y)),
+    leaves=lambda c, y: y * c < 0,
+    may_join=lambda S: ~S,
+    move=lambda S, out, into: (S & ~out) | into,
+    rounds=100,
+):
+    """The loop as the text gives it, which returns c when its rounds run out."""
+
+    def guess_and_solve(K, y, correction):
+        S, c = np.ones(len(y), bool), np.zeros(len(y))
+        for _ in range(rounds):
+            c = blank(c, y)
+            c[S] = np.linalg.solve(K[S][:, S] + correction * np.eye(S.sum()), y[S])
+            out, into = S & leaves(c, y), may_join(S) & (y * (K @ c) < 1)
+            if not (out | into).any():
+                break
+            S = move(S, out, into)
+        return c
+
+    return guess_and_solve
+
+
+@pytest.mark.parametrize("rounds", [99, 100])
+@pytest.mark.parametrize(
+    ("slip", "hint"),
+    [
+        ({"blank": lambda c, y: np.zeros_like(y)}, "are integers.*zeros_like"),
+        ({"blank": lambda c, y: c}, "every coefficient at 0"),
+        ({"leaves": lambda c, y: c < 0}, "sign with its label"),
+        (
+            {"may_join": lambda S: True, "move": lambda S, out, into: S ^ (out | into)},
+            "resting rows alone",
+        ),
+    ],
+)
+def test_names_the_slip_in_a_loop_that_runs_out_of_rounds(slip, hint, rounds):
+    with pytest.raises(AssertionError, match=hint):
+        check("3.6", capped(**slip, rounds=rounds))
+
+
+def test_a_loop_that_finds_the_svm_but_never_notices_is_accepted():
+    check("3.6", capped(may_join=lambda S: True))
 
 
 def test_the_picture_shows_how_far_off_a_solver_is():

@@ -121,6 +121,7 @@ IN_NATS = looking_ahead(doubt=lambda p: entropy([p, 1 - p]).mean())
         (lambda K, rows, y, c: looking_ahead()(K, rows, y, sorted(c)), "should be"),
         (lambda K, rows, y, c: looking_ahead()(K, rows, y, [1, 2]), "one loss"),
         (lambda K, rows, y, c: [np.nan] * len(c), "NaN"),
+        (lambda K, rows, y, c: np.zeros_like(c), "are integers"),
     ],
 )
 def test_says_what_is_wrong_with_a_look_ahead(wrong, hint):

@@ -9,6 +9,7 @@ import numpy as np
 from alteach import datasets
 from alteach.arrays import Floats, Labels
 from alteach.exercises.builds.svm_runs import fits, in_unit_box
+from alteach.exercises.builds.whole_numbers import require_fractions
 from alteach.exercises.checking import (
     cases,
     matches,
@@ -35,6 +36,7 @@ def exercise_6(guess_and_solve: Callable[..., Any]) -> None:
         c = _fit(guess_and_solve, K, y, correction, case)
         wanted = solve(K, y, correction)
         if not matches(c, wanted, _TOLERANCE):
+            require_fractions(c, "coefficients", like="y")
             _name_the_fault(c, wanted, K, y, correction, case)
             require_match(c, wanted, case, _TOLERANCE)
 
@@ -83,7 +85,7 @@ def _fit(
     got = guess_and_solve(K.copy(), y.copy(), correction)
     c = require_numbers(got, y.shape, f"{case} each row needs a coefficient, even if 0:")
     require(np.isfinite(c).all(), f"{case} your coefficients hold NaN or infinity.")
-    return c.astype(float)
+    return c
 
 
 def _problems() -> Iterator[tuple[Floats, Labels, float, str]]:
@@ -131,8 +133,21 @@ def _name_the_fault(
         not matches(c, np.abs(wanted), _TOLERANCE),
         f"{case} you return the coefficients' sizes. Each also has its label's sign.",
     )
+    f, support, kept = K @ c, np.abs(c) > 1e-9, y * c > 0
+    require(
+        support[y < 0].any() or not support.any(),
+        f"{case} none of your rows labelled −1 has a coefficient. For such a row, a "
+        "negative one is right. In step 2, compare each coefficient's sign with its label.",
+    )
     case = f"{case} counting from 0,"
-    f, support = K @ c, np.abs(c) > 1e-9
+    # Dropped rows that keep their old coefficients spoil an otherwise exact solution.
+    fresh = _on_support(K + correction * np.eye(len(y)), y, kept)
+    for row in np.flatnonzero(support & ~kept):
+        require(
+            not (kept.any() and matches(c * kept, fresh, _TOLERANCE)),
+            f"{case} row {row} has left, but still has its old coefficient, {c[row]:.3g}. "
+            "Start each round with every coefficient at 0.",
+        )
     for row in np.flatnonzero(support):
         total = f[row] + correction * c[row]
         require(
@@ -145,11 +160,14 @@ def _name_the_fault(
         require(
             y[row] * c[row] > 0,
             f"{case} row {row} has the label {y[row]} but the coefficient {c[row]:.3g}. It "
-            "should rest. Go on until the guess no longer changes.",
+            "should rest. Go on until the guess no longer changes. If it never settles, look "
+            "at three things. Each round starts with every coefficient at 0. Step 2 compares "
+            "a coefficient's sign with its label. Step 3 moves resting rows alone.",
         )
     for row in np.flatnonzero(~support):
         require(
             y[row] * f[row] > 1 - _TOLERANCE,
             f"{case} row {row} rests, but its demand is not met: y f is "
-            f"{y[row] * f[row]:.3g}. A row that you have dropped may have to come back.",
+            f"{y[row] * f[row]:.3g}. A row that you have dropped may have to come back. "
+            "Step 3 moves resting rows alone: a supporting row also has y f < 1, and stays.",
         )

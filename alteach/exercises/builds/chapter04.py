@@ -8,6 +8,7 @@ import numpy as np
 from alteach import datasets
 from alteach.arrays import Floats, Labels, Rows
 from alteach.exercises.builds.svm_runs import first_of_each_class, in_unit_box
+from alteach.exercises.builds.whole_numbers import require_fractions
 from alteach.exercises.checking import (
     cases,
     matches,
@@ -115,6 +116,7 @@ def _judge(
     wanted, count = expected_loss(chance, doubt), len(unlabelled)
     if matches(got, wanted, _TOLERANCE):
         return
+    require_fractions(got, "losses", like="candidates")
     itself = after[
         np.arange(len(candidates)), :, candidates
     ]  # each candidate, in its futures
