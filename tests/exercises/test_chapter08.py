@@ -102,6 +102,37 @@ def test_says_what_is_wrong_with_a_rating(wrong, hint):
         check("8.5", wrong)
 
 
+def by_the_formula(
+    share=lambda predicted: np.mean(predicted == 1), is_pure=lambda q: False
+):
+    def split_entropy(predicted):
+        q = share(predicted)
+        with np.errstate(all="ignore"):
+            return 0 if is_pure(q) else -q * np.log2(q) - (1 - q) * np.log2(1 - q)
+
+    return split_entropy
+
+
+@pytest.mark.parametrize(
+    ("bits", "hint"),
+    [
+        (by_the_formula(is_pure=lambda q: q == 1), "0 · log 0"),
+        (by_the_formula(is_pure=lambda q: q == 0), "0 · log 0"),
+        (by_the_formula(np.mean, is_pure=lambda q: q in (0, 1)), "q is the share"),
+        (by_the_formula(np.mean, is_pure=lambda q: not 0 < q < 1), "q is the share"),
+        (
+            lambda y: sum(-s * np.log2(s) for s in (y.mean(), 1 - y.mean()) if s > 0),
+            "q is the share",
+        ),
+    ],
+)
+def test_both_exercises_name_a_slip_in_the_entropy(bits, hint):
+    with pytest.raises(AssertionError, match=hint):
+        check("8.2", bits)
+    with pytest.raises(AssertionError, match=hint):
+        check("8.5", rating(bits=bits))
+
+
 def test_the_picture_shows_the_bias_of_the_students_own_estimate():
     def errors(rate_widths):
         sentence = watch("8.5", rate_widths).sentence

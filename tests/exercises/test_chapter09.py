@@ -100,6 +100,12 @@ def test_says_what_is_wrong_with_an_audit(wrong, hint):
         check("9.5", wrong)
 
 
+@pytest.mark.parametrize("unguarded", [0, 1])
+def test_a_model_may_put_every_row_in_either_class(unguarded):
+    with pytest.raises(AssertionError):
+        check("9.5", auditing(score=lambda q: np.nan if q == unguarded else bits(q)))
+
+
 def test_the_picture_is_of_the_students_own_verdicts():
     assert watch("9.5", by_the_theorem).parts() == watch("9.5", auditing()).parts()
     trusting = watch("9.5", auditing(right=lambda *_: True))

@@ -1,4 +1,6 @@
+import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,7 +8,7 @@ from scipy.special import softmax
 from scipy.stats import entropy
 
 from alteach import Learner, Session, datasets
-from alteach.exercises import check, watch
+from alteach.exercises import check, page, watch
 from alteach.exercises.builds.chapter10 import reference_trial
 from alteach.models import KernelSVM
 from alteach.strategies import KFF, Comb, Simple
@@ -47,8 +49,23 @@ def test_advice_fitted_to_four_scores_is_rejected():
         check("10.3", lambda scores, beta: advising()(np.resize(scores, 4), beta))
 
 
+def test_the_starter_makes_the_generator_that_the_text_uses():
+    cells = json.loads((Path(__file__).parents[2] / "book/10-comb.ipynb").read_bytes())
+    starter = next(
+        code
+        for cell in cells["cells"]
+        if "def advise(" in (code := "".join(cell["source"]))
+    )
+    assert page.run(f"{starter}\nrng.random(3)", [])["verdict"] == "correct"
+
+
 def bits(predicted):
     return entropy(np.unique(predicted, return_counts=True)[1], base=2)
+
+
+def unguarded(label):
+    """A CEM that is NaN when every row is of this one class."""
+    return lambda y, row: np.nan if (y == label).all() else bits(np.delete(y, row))
 
 
 def halving(keenest, alpha):
@@ -108,6 +125,8 @@ def test_accepts_any_trial(right, capsys):
         (trial(cem=lambda predicted, row: bits(predicted)), "Step 9.*without the row"),
         (trial(cem=lambda y, row: bits(np.delete(y, row)) * np.log(2)), "Step 9.*bits"),
         (trial(cem=lambda y, row: bits(np.delete(y, row)) or np.nan), "Step 9.*log 0"),
+        (trial(cem=unguarded(1)), "Step 9.*log 0"),
+        (trial(cem=unguarded(-1)), "Step 9.*log 0"),
         (trial(gain=lambda old, new: np.exp(old) - np.exp(new)), "Step 10: a rise"),
         (trial(gain=lambda old, new: new - old), "Steps 9 and 10: CEM goes"),
         (trial(credit=lambda b, g, p: b * g), "Step 11: divide"),

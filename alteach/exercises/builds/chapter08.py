@@ -9,6 +9,7 @@ import numpy as np
 from alteach import datasets
 from alteach.arrays import Floats, Labels, Rows
 from alteach.exercises.builds.small_fold import SmallFold, decision
+from alteach.exercises.chapter08 import SHARE, bits_of_mean
 from alteach.exercises.checking import cases, matches, require, require_numbers
 from alteach.exercises.mistakes import require_right
 from alteach.exercises.panel import Panel
@@ -22,7 +23,7 @@ _CLASSES = np.array([-1, 1])
 
 def exercise_5(rate_widths: Callable[..., Any]) -> None:
     for number, rng in enumerate(cases(fresh=2)):
-        X, rows, y, gammas = _clear_case(rng, lopsided=number == 2)
+        X, rows, y, gammas = _clear_case(rng, winner={1: -1, 2: 1}.get(number))
         left_out, bits = _rate(rate_widths, X, rows, y, gammas)
         on_pool = [decision(X[rows], y, gamma, X) for gamma in gammas]
         held = np.array([_held_out(X[rows], y, gamma) for gamma in gammas])
@@ -100,7 +101,7 @@ def _rate(
     require(
         np.isfinite(scores).all(),
         "Some of your scores are NaN or infinite. A model may put every row in one class: "
-        "count 0 · log 0 as 0.",
+        f"count 0 · log 0 as 0, both at q = 0 and at q = 1. Also, {SHARE}",
     )
     return scores
 
@@ -109,12 +110,19 @@ def _require_cem(got: Floats, on_pool: Sequence[Floats], rows: Rows, case: str) 
     def bits_on(these: Any) -> Floats:
         return np.array([split_entropy(np.sign(f[these]), _CLASSES) for f in on_pool])
 
-    wanted = bits_on(np.delete(np.arange(len(on_pool[0])), rows))
+    free = np.delete(np.arange(len(on_pool[0])), rows)
+    wanted = bits_on(free)
     slips = [
         (bits_on(slice(None)), "Take CEM on the unlabelled rows, and not the whole pool."),
         (bits_on(rows), "Take CEM on the unlabelled rows, and not the labelled ones."),
         (wanted * np.log(2), "Your CEM is in nats. Use np.log2 for bits."),
         (-wanted, "Your CEM has the wrong sign: entropy is never negative."),
+    ]
+    signs = [np.sign(f[free]) for f in on_pool]
+    # Some answers give 0 wherever the mean is no share, and others keep one term.
+    slips += [
+        (np.array([bits_of_mean(each) for each in signs]), SHARE),
+        (np.array([bits_of_mean(each) * (each.mean() > 0) for each in signs]), SHARE),
     ]
     require_right(got, wanted, case, slips)
 
@@ -128,20 +136,20 @@ def _held_out(known: Floats, y: Labels, gamma: float) -> Floats:
 
 
 def _clear_case(
-    rng: np.random.Generator, lopsided: bool
+    rng: np.random.Generator, winner: int | None
 ) -> tuple[Floats, Rows, Labels, list[float]]:
     """A case with no row so near a boundary that rounding could decide its class.
 
-    If `lopsided`, one label stands alone in its class, and the first width gives the other
-    class every row.
+    Given a `winner`, every label but one is of that class, and the first width gives it
+    every row.
     """
     while True:
         X = rng.uniform(-1, 1, (rng.integers(25, 45), rng.integers(2, 4)))
         rows = rng.permutation(len(X))[: rng.integers(7, 12)]
         y = np.where(X[rows, 0] + rng.normal(0, 0.4, len(rows)) > 0, 1, -1)
         gammas = np.sort(rng.uniform(0.5, 6, rng.integers(3, 5))).round(1).tolist()
-        if lopsided:
-            y[:], gammas[0] = 1, 0.01
+        if winner:
+            y[:], gammas[0] = winner, 0.01
         y[:2] = -1, 1
         values = [
             np.r_[decision(X[rows], y, g, X), _held_out(X[rows], y, g)] for g in gammas

@@ -156,6 +156,8 @@ def _cases() -> Iterator[tuple[str, Labels, Labels]]:
     called = [[], [4, 5], [4, 5, 12, 13], [4, 5, 6, 7], list(range(4, 14))]
     by_hand = np.array([np.where(np.isin(np.arange(20), rows), 1, -1) for rows in called])
     yield "The models of Figure 9.2", by_hand[2], by_hand
+    all_plus = np.insert(by_hand[1:], 2, 1, axis=0)  # q = 1, where the figure has q = 0
+    yield "The models", by_hand[2], all_plus
     for rng in cases(fixed=4, fresh=4):
         size, rare = int(rng.integers(24, 50)), int(rng.integers(4, 9))
         truth = rng.permutation(np.where(np.arange(size) < rare, 1, -1))

@@ -41,7 +41,7 @@ def exercise_5(comb_trial: Callable[..., Any]) -> None:
         # Flat advice and a high threshold need α halved. Cases 3 and 7 need it done often.
         alpha, beta = rng.uniform(0.05, 0.2), rng.choice([3, 10, 100])
         alpha, beta = {0: (0.1, 4), 3: (0.6, 1), 7: (0.7, 0.5)}.get(number, (alpha, beta))
-        case = _random_case(rng, round(alpha, 2), int(beta), one_class=number == 2)
+        case = _random_case(rng, round(alpha, 2), int(beta), {1: 1, 2: -1}.get(number))
         try:
             played = play(comb_trial, case)
         except (ValueError, ZeroDivisionError) as error:
@@ -102,11 +102,11 @@ def reference_trial(
 
 
 def _random_case(
-    rng: np.random.Generator, alpha: float, beta: int, one_class: bool
+    rng: np.random.Generator, alpha: float, beta: int, only_class: int | None
 ) -> Case:
     k, n = rng.integers(2, 5), rng.integers(7, 12)
     scores = rng.normal(size=(k, n)) * rng.uniform(0.5, 5, (k, 1)) + rng.normal(size=(k, 1))
-    before = np.where(np.arange(n) < (0 if one_class else 2), 1, -1)
+    before = np.full(n, only_class) if only_class else np.where(np.arange(n) < 2, 1, -1)
     after = np.where(rng.random((n, n)) < 0.5, 1, -1)
     weights, eta = rng.uniform(1, 3, k).round(1), round(rng.uniform(0.1, 0.5), 2)
     return Case(scores.round(2), weights, before, after.__getitem__, eta, alpha, beta)
