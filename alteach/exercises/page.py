@@ -1,12 +1,15 @@
 """Runs what a student has typed into a page's exercise box, and reports it as JSON data."""
 
 import ast
+import builtins
 import json
 import linecache
+import math
+import random
 import sys
-import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -14,13 +17,12 @@ import numpy as np
 
 from alteach import exercises
 from alteach.exercises.checking import NotYet, judge
+from alteach.exercises.page_errors import ABOVE, OWN, explain, show_own_warning
 from alteach.exercises.picture import Picture
 
 Report: TypeAlias = dict[str, Any]
 
-OWN, ABOVE = "your code", "the box above"
-_LONGEST = 2_000  # characters of an error's message
-_DEEPEST = 6  # frames of a traceback, from its end
+_OURS = {name: getattr(exercises, name) for name in exercises.__all__ + exercises.__book__}
 
 
 def run(
@@ -32,7 +34,7 @@ def run(
     """Run the code, and then the exercise's calls, such as `check("5.2", farthest_first)`.
 
     Args:
-        code: The student's code. As in a notebook, the value of its last line is shown.
+        code: The student's code. The value of its last line is shown, and so is any picture.
         calls: The first to fail gives the verdict. Later ones may still draw a wrong answer.
         above: Code to run first, for a box that continues the one above it.
         early: Hears of a failure at once, since drawing a wrong answer may never end.
@@ -40,105 +42,101 @@ def run(
     Returns:
         A `verdict` of "correct", "not yet" or "error", a `message`, and `pictures`.
     """
-    ours = {
-        name: getattr(exercises, name) for name in exercises.__all__ + exercises.__book__
-    }
-    names: dict[str, Any] = {"__name__": "__main__", "np": np, "input": _no_input, **ours}
     report: Report = {"verdict": "correct", "message": "", "pictures": []}
-    # The student's own last line, such as race(score, "ring"), takes the place of ours.
-    last = code.rstrip().rpartition("\n")[2].partition("(")[0]
-    calls = [call for call in calls if last == "check" or not call.startswith(f"{last}(")]
-    steps = [
-        partial(_execute_both, above, code, names),
-        *(partial(_call, call, names, ours | {"check": judge}) for call in calls),
-    ]
-    with warnings.catch_warnings():  # which forgets those that an earlier run showed
-        warnings.showwarning = _show_own_warning
-        for step in steps:
-            try:
-                _show(step(), report["pictures"])
-            except BaseException as error:  # sys.exit() too, which would end the worker
-                if report["verdict"] == "correct":
-                    verdict = "not yet" if isinstance(error, NotYet) else "error"
-                    report.update(verdict=verdict, message=explain(error))
-                    early(report)
-                if not isinstance(error, NotYet):
-                    break
+
+    def fail(verdict: str, error: BaseException) -> None:
+        if report["verdict"] == "correct":
+            report.update(verdict=verdict, message=explain(error))
+            early(report)
+
+    with _leaving_no_trace():
+        try:
+            for step in _steps(code, calls, above):
+                try:
+                    if isinstance(value := step(), Picture):
+                        report["pictures"].append(value.parts())
+                except NotYet as error:
+                    fail("not yet", error)
+        except BaseException as error:  # sys.exit() too, which would end the worker
+            fail("error", error)
     return report
 
 
 def run_json(request: str, early: Callable[[str], Any]) -> str:
     """`run`, for the page's worker."""
     report = run(**json.loads(request), early=lambda report: early(json.dumps(report)))
-    sys.stdout.flush()
     return json.dumps(report)
 
 
-def _execute_both(above: str, code: str, names: dict[str, Any]) -> Any:
-    _execute(above, ABOVE, names)
-    return _execute(code, OWN, names)
+def _steps(code: str, calls: Sequence[str], above: str) -> Iterator[Callable[[], Any]]:
+    """Each statement to run, and then each call to make."""
+    names = {"__name__": "__main__", "np": np, **_OURS}
+    names |= {"input": _no_input, "exit": sys.exit, "quit": sys.exit}
+    for statement in _statements(above, ABOVE):
+        if _called(statement) not in _OURS:  # its own box shows these
+            yield partial(_execute, statement, ABOVE, names)
+
+    ours = {ast.unparse(ast.parse(call)): call for call in calls}
+    statements = _statements(code, OWN)
+    typed = {ast.unparse(statement) for statement in statements}
+    for statement in statements:
+        if ast.unparse(statement) not in ours:  # a pasted solution ends with them
+            yield partial(_execute, statement, OWN, names, statement is statements[-1])
+    # A call of the student's own, such as race(score, "ring"), takes the place of ours.
+    replaced = set(map(_called, statements)) - {"check"}
+    for text, call in ours.items():
+        if text in typed or call.partition("(")[0] not in replaced:
+            yield partial(_call, call, names)
 
 
-def _execute(code: str, name: str, names: dict[str, Any]) -> Any:
-    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
-    tree = ast.parse(code, name)
-    match tree.body[-1:]:
-        case [ast.Expr(last)] if not isinstance(last, ast.Constant):
-            exec(compile(ast.Module(tree.body[:-1], []), name, "exec"), names)
-            return eval(compile(ast.Expression(last), name, "eval"), names)
-    exec(compile(tree, name, "exec"), names)
+def _statements(code: str, file: str) -> list[ast.stmt]:
+    linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
+    return ast.parse(code, file).body
+
+
+def _called(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name
     return None
 
 
-def _call(call: str, theirs: dict[str, Any], ours: dict[str, Any]) -> Any:
-    names = theirs | ours  # a student's own `check` must not stand in for ours
+def _execute(
+    statement: ast.stmt, file: str, names: dict[str, Any], is_last: bool = False
+) -> Any:
+    if not isinstance(statement, ast.Expr):
+        return exec(compile(ast.Module([statement], []), file, "exec"), names)
+    value = eval(compile(ast.Expression(statement.value), file, "eval"), names)
+    if is_last and value is not None and not isinstance(value, Picture):
+        print(repr(value))
+    return value
+
+
+def _call(call: str, theirs: dict[str, Any]) -> Any:
+    # A student's own `check` must not stand in for ours.
+    names = theirs | _OURS | {"check": judge}
     for node in ast.walk(ast.parse(call)):
         if isinstance(node, ast.Name) and node.id not in names:
             raise NotYet(f"Your code must define {node.id}, with exactly that name.")
     return eval(call, names)
 
 
-def _show(value: Any, pictures: list[dict[str, Any]]) -> None:
-    if isinstance(value, Picture):
-        pictures.append(value.parts())
-    elif value is not None:
-        print(repr(value))
-
-
-def _show_own_warning(
-    message: Any,
-    category: Any,
-    filename: str,
-    lineno: int,
-    file: Any = None,
-    line: Any = None,
-) -> None:
-    if filename in (OWN, ABOVE):
-        print(f"Warning in {filename}, line {lineno}: {message}")
-
-
 def _no_input(prompt: str = "") -> str:
     raise RuntimeError("input() does not work in the page. Put the value in your code.")
 
 
-def explain(error: BaseException) -> str:
-    """An error as a student should read it: with their own lines, and none of ours."""
-    if isinstance(error, NotYet):
-        return f"Not yet: {error}"[:_LONGEST]
-    report = traceback.TracebackException.from_exception(error)
-    own = [frame for frame in report.stack if frame.filename in (OWN, ABOVE)]
-    lines = traceback.StackSummary.from_list(own[-_DEEPEST:]).format()
-    if isinstance(error, ModuleNotFoundError):
-        # In place of Pyodide's advice, which is to install it from another site.
-        lines.append(
-            f"The page has no module {error.name!r}. It has NumPy, Python's standard library "
-            "and alteach.plain. For more, download the chapter's notebook."
-        )
-    else:
-        lines.append("".join(report.format_exception_only())[:_LONGEST])
-    if not own and not isinstance(error, SyntaxError):
-        lines.append("Compare your function's arguments and its result with the starter's.")
-    text = "".join(lines).replace(", in <module>", "").rstrip()
-    for name in (OWN, ABOVE):
-        text = text.replace(f'  File "{name}", line', f"In {name}, line")
-    return text
+@contextmanager
+def _leaving_no_trace() -> Iterator[None]:
+    """One Python serves every run, so a slip such as `np.random.seed = 0` must be undone."""
+    ours = [
+        module for name, module in list(sys.modules.items()) if name.startswith("alteach")
+    ]
+    modules = [builtins, math, random, sys, np, np.random, np.linalg, *ours]
+    before = [(vars(module), dict(vars(module))) for module in modules]
+    with warnings.catch_warnings(), np.errstate(), np.printoptions():
+        warnings.showwarning = show_own_warning
+        try:
+            yield
+        finally:
+            for members, originals in before:
+                members.update(originals)

@@ -52,6 +52,9 @@ def test_the_keyboard_alone_types_runs_and_leaves(reader):
 
 def test_an_endless_loop_floods_nothing_and_can_be_stopped(reader):
     box = box_of(reader)
+    box.paste("print('so far', end='')\nwhile True:\n    pass")
+    box.press("Run")
+    reader.wait_for(f"{box.find('.run-printed')}.textContent === 'so far'")
     box.paste("while True:\n    print('again')")
     box.press("Run")
     reader.wait_for(f"{box.find('.run-printed')}.textContent.includes('is left out')")
@@ -84,12 +87,12 @@ Picture([Panel(said, said, said).curve(said, [1, 2])], said, [[said], [said]])""
 def test_python_recovers_from_whatever_the_code_does(reader):
     box = box_of(reader)
     for code, said in [
-        ("import scipy", "The page has no module 'scipy'"),
+        ("import scipy", "This needs the module 'scipy'"),
         ("from alteach.strategies import KFF", "It has NumPy"),
         ("def f(): f()\nf()", "RecursionError"),
-        ("np.ones(10**9 // 4 + 9**8)[0].nothing", "Error"),
-        ("import sys; sys.exit(3)", "SystemExit: 3"),
+        ("np.ones((10**5, 10**5))", "array is too big"),
         ("import os; os.abort()", "Python crashed"),
+        ("np.random.default_rng = 0\nexit(3)", "SystemExit: 3"),
     ]:
         verdict, message = box.run(code)
         assert (verdict, said in message) == ("error", True), message
@@ -111,7 +114,7 @@ def test_an_answer_survives_a_reload_and_a_reset_can_be_undone(reader):
     box = box_of(reader)
     assert (box.code, box.text(".run-tick")) == (RIGHT, "✓ Solved")
     box.press("Reset")
-    assert (box.code, box.text(".run-tick")) == (starter, "")
+    assert (box.code, box.text(".run-tick")) == (starter, "✓ Solved")
     box.press("Undo reset")
     assert (box.code, box.text(".run-tick")) == (RIGHT, "✓ Solved")
     box.press("Reset")
@@ -179,6 +182,26 @@ def test_released_answers_open_and_download_as_a_script_that_runs(in_chromium):
     assert "# def unfinished(\n# '''θ" in script.read_text("utf-8")
     ran = subprocess.check_output([sys.executable, script], text=True)
     assert ran == "Exercise 5.2: correct.\n"
+
+
+def test_a_race_downloads_with_the_function_that_ran_and_prints_its_result(in_chromium):
+    in_chromium.open("capstone")
+    box = in_chromium.box("20.2")
+    assert box.run("guess = 1") == ("correct", "The race is over.")
+    with in_chromium.page.expect_download() as download:
+        box.press("Download all my answers")
+    command = [sys.executable, "-X", "utf8", download.value.path()]
+    assert box.text(".run-picture p") in subprocess.check_output(command, encoding="utf-8")
+
+
+def test_a_pasted_answer_is_tidied_and_is_what_gets_printed(in_chromium):
+    box_of(in_chromium).paste("if 1:\n\ta = 1\n\u00a0\u00a0\u00a0\u00a0b = 2")
+    in_chromium.open("05-kff")  # so that there is no editor yet
+    in_chromium.wait_for("document.querySelector('.run-bar') !== null")
+    in_chromium.page.emulate_media(media="print")
+    printed = in_chromium.page.inner_text("#exercise-5-2")
+    assert printed.strip().endswith("if 1:\n    a = 1\n    b = 2")
+    assert "def farthest_first" not in printed
 
 
 def test_two_tabs_keep_in_step(in_chromium):

@@ -50,7 +50,7 @@ def test_a_traceback_has_the_students_lines_and_no_others():
         ("x = 1\ndef f(:", "error", "In your code, line 2\n    def f(:"),
         ("def farthest_first(X): 1", "error", "Compare your function's arguments"),
         ("input()", "error", "input() does not work in the page"),
-        ("import absent", "error", "The page has no module 'absent'"),
+        ("import absent", "error", "This needs the module 'absent'"),
         ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
         ("raise ValueError('x' * 10**6)", "error", "ValueError: xxx"),
         ("def f(): g()\ndef g(): f()\nf()", "error", "RecursionError"),
@@ -78,11 +78,36 @@ def test_the_last_lines_value_and_the_students_warnings_are_shown_at_every_run(c
         assert value == "array([-inf])"
 
 
-def test_a_pasted_solution_with_its_own_calls_is_drawn_once():
-    assert len(run(RIGHT + "\n".join(CALLS), CALLS)["pictures"]) == 1
+@pytest.mark.parametrize(("code", "verdict"), [(RIGHT, "correct"), (WRONG, "not yet")])
+def test_an_answer_that_ends_with_the_calls_is_judged_and_drawn_once(code, verdict):
+    assert run("\n".join([code, *CALLS]), CALLS) == run(code, CALLS)
+    assert run(code, CALLS)["verdict"] == verdict
 
 
-def test_a_race_on_one_problem_takes_the_place_of_the_whole_race():
-    code = "def score(state): return state.unlabelled\nrace(score, 'image')\n"
-    (picture,) = run(code, ["race(score)"])["pictures"]
-    assert picture["sentence"].startswith("On Image")
+def test_races_on_single_problems_take_the_place_of_the_whole_race():
+    races = "race(score, 'image')\nrace(\n    score, 'xor'\n)\n# race(score)"
+    code = f"def score(state): return state.unlabelled\n{races}"
+    pictures = run(code, ["race(score)"])["pictures"]
+    assert [each["sentence"].split(",")[0] for each in pictures] == ["On Image", "On XOR"]
+
+
+def test_the_box_above_is_not_raced_again():
+    report = run("", [], above="def score(state): 1 / 0\nrace(score)")
+    assert report["verdict"] == "correct"
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "np.random.default_rng = 0",
+        "del np.linalg.norm",
+        "np.seterr(all='raise'); np.set_printoptions(precision=1)",
+        "import sys; sys.stdout = None; exit()",
+        "from alteach.exercises import checking; checking.import_module = None",
+    ],
+)
+def test_a_slip_does_not_spoil_the_next_run(slip, capsys):
+    run(slip, CALLS)
+    code = f"{RIGHT}\nnp.random.default_rng(0)\nnp.array([0.125, 1e-200]) ** 2"
+    assert run(code, CALLS)["verdict"] == "correct"
+    assert capsys.readouterr().out == "array([0.015625, 0.      ])\n"

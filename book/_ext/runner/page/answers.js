@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 const PREFIX = "alteach-answer:";
 const unsaved = new Map(); // what the browser refused to keep, so that it can be downloaded
 
-// { code, passed, calls }, where `passed` is the code that last passed, or null.
+// { code, passed, above, calls }, or null if the student has not begun.
 export function load(number) {
   if (unsaved.has(number)) return unsaved.get(number);
   try {
@@ -48,17 +48,18 @@ export function answered() {
 }
 
 function cellsOf(number) {
-  const { code, passed, calls } = load(number);
-  const cell = (title, text, call) =>
-    `# %% Exercise ${number}: ${title}\n${text.trimEnd()}\n\n\n${call}\n`;
+  const { code, passed, above, calls } = load(number);
+  const cell = (title, ...parts) =>
+    `# %% Exercise ${number}: ${title}\n${parts
+      .filter(Boolean)
+      .map((part) => part.trimEnd())
+      .join("\n\n\n")}\n`;
+  const call = calls[0].startsWith("check") ? calls[0] : `print(${calls[0]})`;
+  const cells = passed === null ? [] : [cell("solved", above, passed, call)];
+  if (code === null || code === passed) return cells;
   // A draft may not even parse, and must not stop the solved ones from running.
-  const draft = code.trimEnd().replace(/^/gm, "# ");
-  return [
-    ...(passed === null ? [] : [cell("solved", passed, calls[0])]),
-    ...(passed === code
-      ? []
-      : [cell(passed === null ? "not solved yet" : "a later draft", draft, `# ${calls[0]}`)]),
-  ];
+  const draft = `${code.trimEnd()}\n\n${call}`.replace(/^/gm, "# ");
+  return [...cells, cell(passed === null ? "not solved yet" : "a later draft", draft)];
 }
 
 export function download() {

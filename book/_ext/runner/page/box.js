@@ -7,6 +7,8 @@ import { Result } from "./result.js";
 const HINT = "Run tests your code, so you need not type the calls above. NumPy is ready as np. ";
 const KEYS = "Shift+Enter runs too. Tab indents; to leave the editor, press Esc and then Tab.";
 const UNSAVED = "This browser is not keeping your answers. Download them before you leave.";
+const STILL_RUNNING = "Still running. If a loop has no end, press Stop.";
+const STILL_RACING = "Still racing. A line appears as each problem ends. Stop gives up.";
 const SLOW = 8000; // milliseconds, after which the box asks whether a loop has an end
 
 export function makeBoxes(places) {
@@ -32,6 +34,7 @@ class Box {
   #beforeReset = null;
   #timer;
   #slot = element("div", { class: "run-editor" });
+  #onPaper = element("pre", { class: "run-on-paper" }); // the editor draws only what is in view
   #result = new Result();
   #run = button("Run", () => this.run(), { class: "run-main" });
   #stop = button("Stop", python.stop, { "aria-disabled": true });
@@ -58,7 +61,14 @@ class Box {
       this.#tick,
       this.#download,
     );
-    place.replaceChildren(this.#slot, bar, this.#hint, this.#warning, this.#result.element);
+    place.replaceChildren(
+      this.#slot,
+      this.#onPaper,
+      bar,
+      this.#hint,
+      this.#warning,
+      this.#result.element,
+    );
     this.#refresh();
     answers.onChange(() => this.#refresh());
   }
@@ -88,7 +98,7 @@ class Box {
       this.#editor = makeEditor(this.#slot, this.code, {
         label: `Python code for Exercise ${this.#facts.number}`,
         hintId: this.#hint.id,
-        onEdit: () => this.#edited(),
+        onEdit: () => this.#save({ code: this.#editor.code }),
         onRun: () => this.run(),
       });
       this.#listing.hidden = true;
@@ -101,17 +111,18 @@ class Box {
   run() {
     const { calls, continues } = this.#facts;
     const { code } = this;
+    const above = continues ? this.#above.code : "";
     let finding = ""; // what the check said, before a picture that may never end
     python.stop();
     this.#result.clear();
     this.#result.say("busy", "Starting Python. The first time, it downloads about 19 MB.");
     this.#stop.setAttribute("aria-disabled", false);
     python.run(
-      { code, calls, above: continues ? this.#above.code : "" },
+      { code, calls, above },
       {
         started: () => {
           this.#result.say("busy", "Running…");
-          const doubt = "Still running. If a loop has no end, press Stop.";
+          const doubt = this.#isRace ? STILL_RACING : STILL_RUNNING;
           this.#timer = setTimeout(() => this.#result.say("busy", finding + doubt), SLOW);
         },
         printed: (text) => this.#result.print(text),
@@ -122,7 +133,7 @@ class Box {
         ended: ({ verdict, message, pictures = [] }) => {
           clearTimeout(this.#timer);
           this.#stop.setAttribute("aria-disabled", true);
-          if (verdict === "correct") this.#passed(code);
+          if (verdict === "correct") this.#passed(code, above);
           else this.#result.say(verdict, verdict === "stopped" ? finding + message : message);
           this.#result.draw(pictures);
         },
@@ -130,42 +141,36 @@ class Box {
     );
   }
 
-  // Back to the starter. Until the next edit, the same button undoes that.
+  // Back to the starter, though what has passed is kept. Until the next edit, the same button
+  // undoes that.
   reset() {
     if (this.#stop.getAttribute("aria-disabled") === "false") python.stop();
     const restored = this.#beforeReset;
-    this.#beforeReset = restored ? null : this.#saved;
+    this.#beforeReset = restored === null ? (this.#saved?.code ?? null) : null;
     this.#result.clear();
-    this.#save(restored);
+    this.#save({ code: restored });
   }
 
-  #passed(code) {
+  #passed(code, above) {
+    const solved = `Exercise ${this.#facts.number}: correct.`;
+    this.#result.say("correct", this.#isRace ? "The race is over." : solved);
+    if (code !== this.#starter) this.#save({ passed: code, above });
+  }
+
+  #save(changes) {
     const { number, calls } = this.#facts;
-    this.#result.say(
-      "correct",
-      this.#isRace ? "The race is over." : `Exercise ${number}: correct.`,
-    );
-    if (code !== this.#starter) this.#save({ code: this.code, passed: code, calls });
-  }
-
-  #edited() {
-    // Ctrl+Z after Reset brings back the code, and so its tick too.
-    const { code } = this.#editor;
-    const earlier = this.#saved ?? (this.#beforeReset?.code === code ? this.#beforeReset : null);
-    this.#beforeReset = null;
-    this.#save({ code, passed: earlier?.passed ?? null, calls: this.#facts.calls });
-  }
-
-  #save(answer) {
-    const warning = answers.save(this.#facts.number, answer) ? "" : UNSAVED;
+    const answer = { code: null, passed: null, above: "", ...this.#saved, ...changes, calls };
+    const isBlank = answer.code === null && answer.passed === null;
+    const warning = answers.save(number, isBlank ? null : answer) ? "" : UNSAVED;
     if (this.#warning.textContent !== warning) this.#warning.textContent = warning;
     this.#refresh();
   }
 
   #refresh() {
-    if (this.#saved) this.#beforeReset = null;
+    if (typeof this.#saved?.code === "string") this.#beforeReset = null;
     if (this.#editor && this.#editor.code !== this.code) this.#editor.code = this.code;
+    this.#onPaper.textContent = this.code;
     this.#tick.textContent = !this.#saved?.passed ? "" : this.#isRace ? "✓ Raced" : "✓ Solved";
-    this.#reset.textContent = this.#beforeReset ? "Undo reset" : "Reset";
+    this.#reset.textContent = this.#beforeReset === null ? "Reset" : "Undo reset";
   }
 }

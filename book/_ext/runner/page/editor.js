@@ -26,6 +26,10 @@ export function makeEditor(parent, code, { label, hintId, onEdit, onRun }) {
       cm.bracketMatching(),
       cm.syntaxHighlighting(cm.classHighlighter),
       cm.lineNumbers(),
+      // Pasted indentation that looks right, but that Python would refuse.
+      cm.EditorView.clipboardInputFilter.of((text) =>
+        text.replaceAll("\u00a0", " ").replace(/^\t+/gm, (tabs) => "    ".repeat(tabs.length)),
+      ),
       cm.history(),
       cm.keymap.of([...keys, ...cm.defaultKeymap, ...cm.historyKeymap]),
       cm.EditorView.contentAttributes.of({

@@ -21,7 +21,9 @@ async function bytesOf(name) {
 
 async function start() {
   const [python, ...archives] = await Promise.all([
-    import("./vendor/pyodide.mjs").then(({ loadPyodide }) => loadPyodide()),
+    import("./vendor/pyodide.mjs").then(({ loadPyodide }) =>
+      loadPyodide({ env: { PYTHONUNBUFFERED: "1" } }),
+    ),
     bytesOf("vendor/numpy.zip"),
     bytesOf("alteach.zip"),
   ]);
