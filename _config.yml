@@ -4,7 +4,7 @@ author: the alteach authors
 copyright: ""
 
 # The book is in book/; this keeps Sphinx from walking the rest.
-exclude_patterns: [".*", "**/.*", _build, build, dist, alteach, benchmarks, docs, tests, notebooks, students]
+exclude_patterns: [".*", "**/.*", _build, build, dist, alteach, benchmarks, course, docs, tests, notebooks, students]
 
 execute:
   # A cache would hide a change in the package that breaks a chapter.

@@ -10,6 +10,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 # Sharper than the book's column is wide, yet some fifty frames fit on a page.
@@ -19,10 +20,11 @@ Drawing = Callable[[Any], str | None]
 
 
 class Frame(NamedTuple):
-    """A picture and the sentence that goes under it."""
+    """A picture, the sentence that goes under it, and its smallest type in pixels."""
 
     image: Image.Image
     sentence: str
+    smallest_text: float
 
 
 class Canvas:
@@ -61,9 +63,10 @@ class Canvas:
         self._agg.draw()
         pixels = self._agg.buffer_rgba()
         height, width = pixels.shape[:2]
-        return Frame(
-            Image.frombuffer("RGBA", (width, height), pixels).convert("RGB"), sentence
-        )
+        image = Image.frombuffer("RGBA", (width, height), pixels).convert("RGB")
+        texts = [t for t in self._figure.findobj(Text) if t.get_visible() and t.get_text()]
+        points = min((float(text.get_fontsize()) for text in texts), default=72.0)
+        return Frame(image, sentence, points * DPI / 72)
 
     def _apply(self, drawing: Drawing) -> str:
         sentence = drawing(

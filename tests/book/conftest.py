@@ -17,10 +17,10 @@ import nbformat
 import pytest
 import readers
 from playwright.sync_api import expect, sync_playwright
+from readers import SITE
 from serve import server as book_server
 
 BOOK = Path(__file__).parents[2] / "book"
-SITE = BOOK.parent / "_build" / "html"
 FIREFOXES = ("firefox-esr", "firefox")
 SOURCES = {
     "source_path": ["*.ipynb", "*.md"],

@@ -4,9 +4,12 @@ Playwright drives only its own build of Firefox, so the system's is driven by Ma
 """
 
 import json
+import os
 import time
 from abc import ABC, abstractmethod
+from pathlib import Path
 
+SITE = Path(os.environ.get("ALTEACH_SITE", Path(__file__).parents[2] / "_build" / "html"))
 PATIENCE = 90  # seconds
 WEBDRIVER_KEYS = {
     "Tab": "\ue004",
@@ -95,7 +98,9 @@ class Box:
 
     def verdict(self):
         """Wait for the run to end, and return its verdict and message."""
-        self.reader.wait_for(f"{self.find('.run-bar > :nth-child(2)')}.ariaDisabled === 'true'")
+        self.reader.wait_for(
+            f"{self.find('.run-bar > :nth-child(2)')}.ariaDisabled === 'true'"
+        )
         kind = self.reader.js(f"{self.find('.run-verdict')}.dataset.verdict")
         return kind, self.text(".run-verdict")
 

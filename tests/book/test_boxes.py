@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from exercise_boxes import runnable_by_page
+from readers import SITE
 
 pytestmark = pytest.mark.browser
 
@@ -123,7 +124,7 @@ def test_an_answer_survives_a_reload_and_a_reset_can_be_undone(reader):
 
 
 def test_from_disk_the_box_says_what_to_do(reader):
-    reader.go((ROOT / "_build/html/book/05-kff.html").as_uri())
+    reader.go((SITE / "book/05-kff.html").as_uri())
     said = reader.wait_for("document.querySelector('.run-box').innerText")
     assert (
         said.strip() == "To edit and run this here, open the book with python run.py serve."

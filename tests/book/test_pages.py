@@ -11,8 +11,9 @@ from urllib.request import url2pathname
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from readers import SITE
 
-PAGES = Path(__file__).parents[2] / "_build" / "html" / "book"
+PAGES = SITE / "book"
 PHONE = {"width": 360, "height": 740}
 OUTSIDE = re.compile(r"^(?!file:|data:)")
 
