@@ -26,6 +26,7 @@ TAGS = (
 # JupyterLab shows a collapsed cell's first line. In the book the drop-down says it.
 FOLD_TITLE = re.compile(r"\A\*\*(Solution|Proof)\.?\*\*\s*")
 OWN_TITLE = re.compile(r"\A\*\*([^*\n]+?)\.?\*\*(\n\n|\Z)")  # a bold line by itself
+CAPTION = re.compile(r"\*\*((?:Figure|Table) (?:\w+\.)?\d+)\.\*\*")
 IMPORT_PROMPTS = {
     "code_prompt_show": "Show the imports",
     "code_prompt_hide": "Hide the imports",
@@ -36,17 +37,21 @@ def dress(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Put cells of raw HTML round each run of cells that share a tag."""
     dressed: list[NotebookNode] = []
     opened: list[str] = []
+    last_shown = 0  # where in `dressed`
     for cell in cells:
         tags = cell.metadata.get("tags", [])
         if "guard" in tags:
             # A removed cell still runs, and does not end the run that it stands in.
             tags.append("remove-cell")
         else:
+            if "caption" in tags and (numbered := CAPTION.match(cell.source)):
+                # Above the figure, so that a link shows it and not only its caption.
+                dressed.insert(last_shown, _figure_anchor(numbered[1]))
             wanted = [tag for tag in WRAPPERS if tag in tags]
             kept = _still_open(opened, wanted, cell)
             dressed += [_closing(tag) for tag in reversed(opened[kept:])]
             dressed += [_opening(tag, cell) for tag in wanted[kept:]]
-            opened = wanted
+            opened, last_shown = wanted, len(dressed)
             if cell.cell_type == "markdown" and set(tags) & set(FOLDS):
                 title = OWN_TITLE if "more" in tags else FOLD_TITLE
                 cell.source = title.sub("", cell.source)
@@ -84,6 +89,11 @@ def _opening(tag: str, cell: NotebookNode) -> NotebookNode:
     numbered = HEADING.match(cell.source)
     anchor = f' id="{anchor_of(numbered[1])}"' if numbered else ""
     return _html(f'<div class="box box-{tag}"{anchor}>')
+
+
+def _figure_anchor(name: str) -> NotebookNode:
+    anchor = re.sub(r"\W", "-", name.lower())
+    return _html(f'<div class="figure-anchor" id="{anchor}"></div>')
 
 
 def _closing(tag: str) -> NotebookNode:

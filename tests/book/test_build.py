@@ -65,7 +65,7 @@ def test_a_sound_page_is_dressed_by_its_tags(tmp_path):
         code("print('SIX'[:FIVE])", "solution", "remove-input"),
         text("SEVEN"),
         text("**EIGHT & a <b>.**\n\nNINE", "more"),
-        text("**Table 1.** TEN", "more", "caption"),
+        text("**Table A.1.** TEN", "more", "caption"),
         text("**ELEVEN**", "more"),
     )
     assert status == 0, log
@@ -73,11 +73,11 @@ def test_a_sound_page_is_dressed_by_its_tags(tmp_path):
     assert 'href="papers.html#baram-et-al-2004"' in html
     assert "{split}" not in html
     marks = r"box-exercise|</?details|Solution|ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN"
-    marks += r"|<summary>EIGHT &amp; a &lt;b&gt;<|NINE|TEN|ELEVEN"
+    marks += r"|<summary>EIGHT &amp; a &lt;b&gt;<|table-a-1|NINE|TEN|ELEVEN"
     article = html.split("<article")[1].split("</article>")[0]
     assert " ".join(re.findall(marks, article)) == (
         "box-exercise ONE TWO box-exercise THREE <details Solution FOUR SIX </details SEVEN"
-        " <details <summary>EIGHT &amp; a &lt;b&gt;< NINE TEN </details"
+        " <details <summary>EIGHT &amp; a &lt;b&gt;< table-a-1 NINE TEN </details"
         " <details ELEVEN </details"
     )
 
