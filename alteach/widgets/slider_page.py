@@ -22,13 +22,15 @@ def page_html(
             for position, frame in frames.items()
         },
     }
+    smallest_text = min(frame.smallest_text for frame in frames.values())
     # A "</script>" in a sentence must not end the element.
     payload = json.dumps(data).replace("<", "\\u003c")
     return (
         '<div class="alteach-slider">'
         f'<div class="alteach-controls">{"".join(map(_handle, controls))}</div>'
         f'<img src="{_data_url(start)}" alt="{escape(alt)}"'
-        f' width="{start.image.width}" height="{start.image.height}">'
+        f' width="{start.image.width}" height="{start.image.height}"'
+        f' data-smallest-text="{smallest_text:.2f}">'
         f'<p aria-live="polite">{escape(start.sentence)}</p>'
         f'<script type="application/json">{payload}</script>'
         "</div>"
@@ -38,13 +40,12 @@ def page_html(
 def _handle(control: Control) -> str:
     """One control. It stays disabled until the script is there to answer it."""
     text = escape(control.texts[control.start_index])
-    width = max(map(len, control.texts))
     return (
         f"<label><span>{escape(control.label)}</span>"
         f'<input type="range" min="0" max="{len(control.values) - 1}"'
         f' value="{control.start_index}" aria-valuetext="{text}"'
         ' autocomplete="off" disabled>'
-        f'<b aria-hidden="true" style="min-width: {width + 1}ch">{text}</b></label>'
+        f'<b aria-hidden="true">{text}</b></label>'
     )
 
 

@@ -1,0 +1,163 @@
+// Gives each slider and playground a button and a key, F, that open it full screen.
+// Notebook outputs carry their own copies, so this stands alone and may be run again.
+(() => {
+  "use strict";
+  if (document.getElementById("alteach-present")) return;
+
+  const WIDGETS = ".alteach-slider, alteach-playground";
+  const HANDLES = "input[type=range], .noUi-handle"; // on the page, and in ipywidgets
+  const FIELDS = "textarea, select, input:not([type=range], [type=radio], [type=checkbox])";
+  // A presenter's clicker sends the page keys.
+  const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+  // The close button covers a square of side --corner, at the widget's top right.
+  const STYLE = `
+    .alteach-open, .alteach-close, .alteach-stage {
+      background: var(--pst-color-background, var(--jp-layout-color0, Canvas));
+      color: var(--pst-color-text-base, var(--jp-ui-font-color0, CanvasText));
+    }
+    .alteach-open, .alteach-close { border: 1px solid #888; cursor: pointer; }
+    .alteach-open {
+      display: block; margin: 0 0 4px auto; padding: 3px 10px; border-radius: 6px;
+      font: inherit; font-size: 14px;
+    }
+    :is(.alteach-open, .alteach-close):focus-visible { outline: 3px solid; outline-offset: -3px; }
+    .alteach-open .on-phone { display: none; }
+    .alteach-stage {
+      --corner: 52px;
+      width: 100%; height: 100%; max-width: none; max-height: none;
+      margin: 0; padding: 0; border: 0; overflow: hidden;
+    }
+    .alteach-stage > div { height: 100%; background: inherit; outline: 0; }
+    .alteach-stage [data-presenting] {
+      box-sizing: border-box; width: 100%; height: 100%; max-width: none; margin: 0;
+    }
+    .alteach-close {
+      position: absolute; top: 4px; right: 4px; z-index: 9; width: 44px; height: 44px;
+      padding: 0; border-radius: 50%; font: 30px/1 Arial, sans-serif;
+    }
+    @media (max-width: 700px), (pointer: coarse) {
+      .alteach-open { min-height: 36px; }
+      .alteach-open .on-phone { display: inline; }
+      .alteach-open .with-keys { display: none; }
+    }
+    @media print { .alteach-open, .alteach-close { display: none !important; } }`;
+
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const equipped = new WeakSet();
+  let close; // set while a widget is full screen
+
+  function addButtons() {
+    for (const widget of document.querySelectorAll(WIDGETS)) {
+      if (equipped.has(widget)) continue;
+      equipped.add(widget);
+      const button = make("button", {
+        type: "button",
+        className: "alteach-open",
+        innerHTML: `<span class="with-keys">Full screen (F)</span><span class="on-phone">Enlarge</span>`,
+        onclick: () => present(widget),
+        onmousedown: (event) => event.stopPropagation(), // JupyterLab would take the focus
+      });
+      widget.before(button);
+    }
+  }
+
+  function focused() {
+    const element = document.activeElement;
+    return element.shadowRoot?.activeElement ?? element;
+  }
+
+  // A modal dialog covers the window even where there is no full screen, as on an iPhone.
+  function present(widget) {
+    const before = { focus: focused(), left: scrollX, top: scrollY };
+    const gap = make("div", { style: `height: ${widget.offsetHeight}px` });
+    const dialog = make("dialog", { className: "alteach-stage" });
+    const screen = make("div", { tabIndex: -1 }); // a dialog may not itself go full screen
+    const button = make("button", { className: "alteach-close", title: "Close (Esc)" });
+    button.append("×");
+    button.setAttribute("aria-label", "Close");
+    dialog.setAttribute("aria-label", "Full screen");
+    dialog.dataset.lmSuppressShortcuts = "true"; // JupyterLab's keys would edit the notebook
+    widget.before(gap, dialog);
+    dialog.append(screen);
+    screen.append(widget, button);
+    widget.toggleAttribute("data-presenting", true);
+    dialog.showModal();
+
+    const inside = widget.shadowRoot ?? widget;
+    let handle = inside.querySelector(HANDLES) ?? inside.querySelector("[tabindex='0']");
+    if (inside.contains(before.focus)) handle = before.focus;
+    handle?.focus({ preventScroll: true });
+    dialog.onmousedown = (event) => event.stopPropagation();
+    dialog.addEventListener("focusin", ({ target }) => {
+      if (target.matches(HANDLES)) handle = target;
+    });
+    const onKey = (event) => event.isTrusted && handle?.matches(HANDLES) && step(handle, event);
+    dialog.addEventListener("keydown", onKey, { capture: true });
+
+    close = async () => {
+      close = undefined;
+      if (document.fullscreenElement) await document.exitFullscreen();
+      widget.removeAttribute("data-presenting");
+      gap.replaceWith(widget);
+      dialog.remove();
+      before.focus.focus({ preventScroll: true });
+      scrollTo({ left: before.left, top: before.top, behavior: "instant" });
+    };
+    button.onclick = dialog.onclose = () => close?.();
+    screen.onfullscreenchange = () => document.fullscreenElement || close?.();
+    if (document.fullscreenEnabled) screen.requestFullscreen();
+  }
+
+  function step(handle, event) {
+    const by = STEPS[event.key];
+    if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    handle.focus();
+    if (handle.matches("input")) {
+      handle.value = handle.valueAsNumber + by;
+      handle.dispatchEvent(new Event("input", { bubbles: true }));
+    } else {
+      handle.dispatchEvent(new KeyboardEvent("keydown", { key: by > 0 ? "Right" : "Left" }));
+    }
+  }
+
+  function heightInView(widget) {
+    if (widget.closest("details:not([open])")) return 0;
+    const { top, bottom } = widget.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
+  }
+
+  // The reader may have scrolled away from the widget that has the focus.
+  function wanted() {
+    const inView = [...document.querySelectorAll(WIDGETS)].filter((w) => heightInView(w) > 0);
+    const has = (state) => (w) => w.matches(`${state}, .alteach-open${state} + *`);
+    return (
+      inView.find(has(":focus-within")) ??
+      inView.find(has(":hover")) ??
+      inView.sort((a, b) => heightInView(b) - heightInView(a))[0]
+    );
+  }
+
+  function onKey(event) {
+    if (event.key?.toLowerCase() !== "f" || event.repeat) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const target = focused();
+    if (target.isContentEditable || target.matches(FIELDS)) return;
+    if (close) {
+      close();
+    } else {
+      // JupyterLab's menus and file list take letters too.
+      const busy = target.closest(".lm-Widget") && !target.closest(".jp-Notebook");
+      const widget = wanted();
+      if (!widget || busy || document.querySelector("dialog[open]")) return;
+      present(widget);
+    }
+    event.preventDefault();
+  }
+
+  document.head.append(make("style", { id: "alteach-present", textContent: STYLE }));
+  addEventListener("keydown", onKey, { capture: true });
+  new MutationObserver(addButtons).observe(document, { childList: true, subtree: true });
+  addButtons();
+})();
