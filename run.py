@@ -1,4 +1,4 @@
-"""Build or serve the book, print its PDF, open or hand out its notebooks, or test it all.
+"""Build, serve or print the book, open its notebooks, teach a course from it, or test it all.
 
 Each command installs what it needs into .venv/, the first time.
 """
@@ -27,11 +27,25 @@ OLDEST_PYTHON = (3, 11)
 NOTEBOOKS = "notebooks"  # the reader's own copies
 LOCK = "constraints.txt"
 # Each extra of pyproject.toml that a command may need, and the others that it includes.
-INCLUDES = {"lab": [], "book": [], "pdf": ["book"], "test": ["lab", "book", "pdf"]}
+INCLUDES = {
+    "lab": [],
+    "book": [],
+    "homework": [],
+    "pdf": ["book"],
+    "test": ["lab", "book", "homework", "pdf"],
+}
 EVERYTHING = "test"
+EXTRA_OF = {"students": "lab", "slides": "book", "mark": "homework", "contest": "lab"}
+# These take their own arguments, so each has its module and its line of help here.
+FOR_A_CLASS = {
+    "homework": ("course.homework.hand_out", "write a Part's homework from your seed"),
+    "mark": ("course.homework.mark", "mark a folder of homework"),
+    "contest": ("course.contest", "race a folder of strategies, and write a leaderboard"),
+}
 PORT = 8347  # fixed, because a browser keeps the reader's answers by address
 SITE = "_build/html"
 UNFINISHED = "_build/unfinished"  # there while a build runs, and after one that failed
+STARTED = "_build/started"  # its date is the build's
 NO_RUN_BUTTONS = f"{SITE}/_static/python/MISSING.txt"  # why, if the book has none
 LONGEST_INSIDE = 162  # characters in the longest path that the install makes
 BROWSERS = (
@@ -55,11 +69,14 @@ class Outcome(NamedTuple):
     skipped: int = 0
 
 
-def call(program: str, *arguments: str) -> bool:
+def call(program: str, *arguments: str, folder: Path | None = None) -> bool:
     """Run one of the environment's programs, and say whether it succeeded."""
     path = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
+    environment = {**os.environ, "PATH": path}
+    if folder:
+        environment["PYTHONPATH"] = str(ROOT)
     command = [str(SCRIPTS / program), *arguments]
-    with subprocess.Popen(command, cwd=ROOT, env={**os.environ, "PATH": path}) as process:
+    with subprocess.Popen(command, cwd=folder or ROOT, env=environment) as process:
         try:
             return process.wait() == 0
         except KeyboardInterrupt:
@@ -135,6 +152,7 @@ def build_book() -> bool:
         shutil.rmtree(ROOT / "_build")
     (ROOT / "_build").mkdir()
     (ROOT / UNFINISHED).touch()
+    (ROOT / STARTED).touch()
     built = call("jupyter-book", "build", ".", "--all", "--warningiserror", "--keep-going")
     if built:
         (ROOT / UNFINISHED).unlink()
@@ -143,6 +161,31 @@ def build_book() -> bool:
 
 def is_built() -> bool:
     return (ROOT / SITE / "index.html").exists() and not (ROOT / UNFINISHED).exists()
+
+
+def is_up_to_date() -> bool:
+    """Whether the book was built after the last change to a chapter or the package."""
+    files = [*ROOT.glob("*.yml"), *ROOT.glob("book/**/*.*"), *ROOT.glob("alteach/**/*.*")]
+    changes = [f.stat().st_mtime for f in files if f.is_file() and f.suffix != ".pyc"]
+    started = (ROOT / STARTED).stat().st_mtime if (ROOT / STARTED).exists() else 0
+    return is_built() and max(changes, default=0) <= started
+
+
+def build_slides() -> bool:
+    if not is_up_to_date():
+        print(
+            "The slides take their figures from the book, so it is built first.", flush=True
+        )
+        if not build_book():
+            return False
+    return call("python", "-m", "course.slides.build", SITE)
+
+
+def run_for_a_class(command: str, arguments: list[str]) -> bool:
+    # -P, or a student's numpy.py in the user's folder would be imported.
+    return call(
+        "python", "-P", "-m", FOR_A_CLASS[command][0], *arguments, folder=Path.cwd()
+    )
 
 
 def report_missing_run_buttons() -> None:
@@ -236,6 +279,7 @@ STAGES: dict[str, Callable[[], Outcome]] = {
     "pytest": partial(pytest, "--dist=worksteal", "-m", "not browser"),
     "notebooks": run_notebooks,
     "book": lambda: Outcome(build_book()),
+    "slides": partial(check, "python", "-m", "course.slides.build", SITE),
     # loadgroup keeps a page's tests on one worker, which opens the page once.
     "browser": partial(pytest, "--dist=loadgroup", "-m", "browser", "tests/book"),
 }
@@ -296,7 +340,14 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     students.add_argument("folder", nargs="?", type=Path, default=ROOT / "students")
     pdf = commands.add_parser("pdf", help="build the book and _build/active-learning.pdf")
     pdf.add_argument("--chromium", metavar="PATH", help="Chromium or Chrome, to print with")
-    return parser.parse_args(argv)
+    commands.add_parser("slides", help=f"build the lectures' slides into {SITE}/slides")
+    for name, (_, purpose) in FOR_A_CLASS.items():
+        commands.add_parser(name, help=purpose, add_help=False)
+    options, others = parser.parse_known_args(argv)
+    if options.command not in FOR_A_CLASS:
+        return parser.parse_args(argv)
+    options.arguments = others
+    return options
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -313,8 +364,7 @@ def main(argv: list[str] | None = None) -> int:
 
     # Before the minutes of installing and building.
     chromium = find_chromium(options.chromium) if options.command == "pdf" else ""
-    extra = "lab" if options.command == "students" else options.command
-    prepare(options.newest, extra)
+    prepare(options.newest, EXTRA_OF.get(options.command, options.command))
     if options.command == "book":
         succeeded = build_book()
     elif options.command == "test":
@@ -322,6 +372,10 @@ def main(argv: list[str] | None = None) -> int:
         succeeded = run_stages(stages, allow_skips=not options.no_skips)
     elif options.command == "students":
         succeeded = write_students(options.folder)
+    elif options.command == "slides":
+        succeeded = build_slides()
+    elif options.command in FOR_A_CLASS:
+        succeeded = run_for_a_class(options.command, options.arguments)
     elif options.command == "pdf":
         succeeded = build_pdf(chromium)
     else:

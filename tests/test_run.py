@@ -42,7 +42,7 @@ def installs(run):
     calls = []
     run.create_environment = lambda: run.VENV.mkdir(exist_ok=True) is None
     run.has_pip = run.VENV.exists
-    run.call = lambda *command: calls.append(command) is None
+    run.call = lambda *command, **where: calls.append(command) is None
     return calls
 
 
@@ -167,7 +167,9 @@ def targets(calls):
         ("students book lab book", [".[lab]", ".[book]"]),
         ("pdf book lab", [".[pdf]", ".[lab]"]),
         ("book pdf test", [".[book]", ".[pdf]", "requirements.txt"]),
-        ("test lab students book pdf", ["requirements.txt"]),
+        ("homework mark contest lab", [".[homework]", ".[lab]"]),
+        ("slides book", [".[book]"]),
+        ("test lab students book pdf slides mark contest", ["requirements.txt"]),
     ],
 )
 def test_a_command_installs_only_what_it_lacks(run, installs, commands, expected):
@@ -245,6 +247,9 @@ def code_in(path):
         ),
         ("lab", ["book/_tools/students.py", "book/_ext/student_copy.py"]),
         ("book", ["book/_ext/*.py"]),
+        ("book", ["course/slides/*.py"]),
+        ("homework", ["course/*.py", "course/homework/**/*.py"]),
+        ("lab", ["course/*.py", "course/contest/*.py"]),
         ("pdf", ["book/_tools/pdf.py"]),
     ],
 )
@@ -256,7 +261,7 @@ def test_an_extra_has_all_that_its_users_import(extra, patterns):
                 imported |= {alias.name.split(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.split(".")[0])
-    ours = {"alteach", *(path.stem for path in ROOT.glob("book/_ext/*.py"))}
+    ours = {"alteach", "course", *(path.stem for path in ROOT.glob("book/_ext/*.py"))}
     libraries = imported - ours - sys.stdlib_module_names
     homes, brought = metadata.packages_distributions(), brought_by(extra)
     assert libraries
@@ -339,6 +344,39 @@ def test_serve_builds_until_a_build_has_finished(run, installs, served):
     assert run.main(["serve", "--port", "0", "--no-browser"]) == 0
     assert [call[0] for call in calls] == ["jupyter-book"]
     assert served == [True, False]
+
+
+def test_slides_rebuild_the_book_only_when_it_is_behind(run, installs):
+    chapter = run.ROOT / "book/01.ipynb"
+    chapter.parent.mkdir()
+    chapter.touch()
+    calls = building(run)
+    assert run.main(["slides"]) == run.main(["slides"]) == 0
+    later = (run.ROOT / run.STARTED).stat().st_mtime + 5
+    os.utime(chapter, (later, later))
+    assert run.main(["slides"]) == 0
+    steps = [call[0] for call in calls if "pip" not in call]
+    assert steps == ["jupyter-book", "python", "python", "jupyter-book", "python"]
+
+
+def test_no_slides_are_made_from_a_failed_build(run, installs):
+    calls = building(run, succeeds=False)
+    assert run.main(["slides"]) == 1
+    assert calls[-1][0] == "jupyter-book"
+
+
+def test_a_class_command_gets_its_arguments_in_the_users_folder(run, monkeypatch, capfd):
+    project, desk = run.ROOT, run.ROOT / "desk"
+    desk.mkdir()
+    monkeypatch.chdir(desk)
+    (desk / "json.py").write_text("raise SystemExit('a student wrote this')")
+    report = "import json, os, sys; print(json.dumps([os.getcwd(), *sys.argv[1:]]))"
+    (project / "report.py").write_text(report)
+    run.SCRIPTS, run.prepare = Path(sys.executable).parent, lambda *wishes: None
+    run.FOR_A_CLASS["contest"] = ("report", "")
+    arguments = ["my class", "--seed", "two words", "--help"]
+    assert run.main(["contest", *arguments]) == 0
+    assert json.loads(capfd.readouterr().out) == [str(desk), *arguments]
 
 
 def test_the_port_is_the_same_every_time(run):

@@ -1,0 +1,1 @@
+"""The lectures, as reveal.js decks that show the built book's own figures."""
