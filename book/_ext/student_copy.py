@@ -15,11 +15,18 @@ LINK = re.compile(
     r"\[(?P<text>[^\[\]]+)\]\((?P<page>[\w./-]+\.(?:md|ipynb))(?:#(?P<anchor>[^)]*))?\)"
 )
 
+RUN_FIRST = (
+    "> **Run this notebook first.** Its pictures and results appear when you choose "
+    "*Run → Run All Cells* (in Colab, *Runtime → Run all*). Do so each time you open it."
+)
+
 
 def student_copy(source: str, relink: Callable[[re.Match[str]], str]) -> NotebookNode:
     """The notebook with no solutions or outputs, and each `LINK` as `relink` writes it."""
     notebook = nbformat.reads(source, as_version=4)
     notebook.cells = without_solutions(notebook.cells)
+    # Under the title, before any text that speaks of a picture that is not there yet.
+    notebook.cells.insert(1, new_markdown_cell(RUN_FIRST, id="run-first"))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = LINK.sub(relink, cell.source)

@@ -175,7 +175,7 @@ def test_a_download_that_fails_says_so(site, page):
 
 def test_the_old_address_has_the_students_copy(site):
     first, *cells = nbformat.read(site / "_sources/book/page.ipynb", as_version=4).cells
-    assert [cell.source for cell in cells[1:]] == [
+    assert [cell.source for cell in cells[2:]] == [
         'shown = "</script>"',
         "**Exercise 1.1 (on paper).**",
         "*Your answer.*",

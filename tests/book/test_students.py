@@ -45,6 +45,11 @@ def test_solutions_and_guards_go_and_everything_else_stays(handout, notebook_pat
         assert given[rest[0]].startswith("## ")
 
 
+def test_a_notebook_says_to_run_it_before_its_first_section(handout, notebook_path):
+    text = "\n".join(cell.source for cell in cells_of(handout / notebook_path.name))
+    assert "Run All Cells" in text.split("\n## ")[0]
+
+
 def test_no_cell_needs_a_name_from_a_removed_one(handout):
     ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", handout]
     result = subprocess.run([*ruff, "--no-cache"], capture_output=True, text=True)
@@ -87,7 +92,7 @@ def test_each_call_in_the_text_is_offered_once_in_a_cell_of_its_own(tmp_path):
     calls = ['check("1.1", f)', 'watch("1.1", f)', "race(f, folds=(1, 2))", "reveal(f)"]
     question = " and ".join(f"`{call}`" for call in [*calls, calls[0], "print(f)"])
     notebook = handed_out(tmp_path, question, "f = None")
-    offered = [cell.source.splitlines()[-1] for cell in notebook.cells[2:]]
+    offered = [cell.source.splitlines()[-1] for cell in notebook.cells[3:]]
     assert offered == [f"# {call}" for call in calls]
     assert len({cell.id for cell in notebook.cells}) == len(notebook.cells)
 
@@ -98,7 +103,7 @@ def test_the_picture_shows_after_a_not_yet(tmp_path):
         "def f(X, first, count): return list(range(count))"
     )
     notebook = handed_out(tmp_path, '`check("5.2", f)`, `watch("5.2", f)`', starter)
-    check, watch = notebook.cells[2:]
+    check, watch = notebook.cells[3:]
     for cell in (check, watch):
         cell.source = cell.source.replace("\n# ", "\n")
     NotebookClient(notebook, allow_errors=True).execute()
@@ -122,5 +127,5 @@ def test_an_old_copy_is_renewed_but_a_students_work_is_kept(tmp_path):
     assert write(book, folder) == {"worked.ipynb": False}
     assert publish("second") == write(book, folder) == {"worked.ipynb": True}
     assert (folder / "worked.ipynb").read_text() == "my work"
-    (cell,) = cells_of(folder / "untouched.ipynb")
+    cell, _advice = cells_of(folder / "untouched.ipynb")
     assert (cell.source, cell.outputs) == ("second", [])
