@@ -1,29 +1,32 @@
 """A game in which the reader is the active learner. It runs in the browser alone."""
 
 import json
+from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
 from alteach.checks import check_count
 from alteach.palette import CLASSES
-from alteach.widgets.playground.race import PROBLEMS, race
+from alteach.widgets.playground.race import PROBLEMS, races
 
 MAX_BUDGET = 100  # the page refits and redraws within one click
 
 # In the order of their use of one another.
-_SCRIPTS = ("svm.js", "game.js", "drawing.js", "element.js")
+_SCRIPTS = ("svm", "game", "store", "board", "chart", "words", "gestures", "element")
+_STYLES = ("look", "layout")
 
 
 class Playground:
     """Buy labels by clicking, and race Random, SIMPLE, KFF and COMB from the same start.
 
     Make it a cell's last expression. Once shown, it needs no kernel and no network.
+    Each problem has three starts, and the browser remembers the games.
 
     Args:
         *problems: Any of "xor", "ring", "satellites" and "concentric_rings". By default
             all four. The first is shown first.
         budget: How many labels the reader may buy, at most 100.
-        seed: Another seed gives another pool and another start.
+        seed: Another seed gives another pool and other starts.
     """
 
     def __init__(self, *problems: str, budget: int = 30, seed: int = 0) -> None:
@@ -37,21 +40,37 @@ class Playground:
         if budget > MAX_BUDGET:
             raise ValueError(f"budget is at most {MAX_BUDGET}, not {budget}.")
         names = dict.fromkeys(problems or PROBLEMS)
-        self._races = [race(name, int(budget), seed) for name in names]
+        self._races = [races(name, int(budget), seed) for name in names]
 
     def _repr_html_(self) -> str:
-        data = {"races": self._races, "classes": [colour for colour, _ in CLASSES[:2]]}
+        classes = [colour for colour, _ in CLASSES[:2]]
+        data = {"races": self._races, "classes": classes, "digest": self._digest()}
         game = escape(json.dumps(data, separators=(",", ":")))
-        template = f"<style>{_read('look.css')}</style>{_read('layout.html')}"
+        styles = "".join(_read(f"{name}.css") for name in _STYLES)
+        template = json.dumps(f"<style>{styles}</style>{_read('layout.html')}")
+        scripts = "".join(_read(f"{name}.js") for name in _SCRIPTS)
+        present = files("alteach.widgets").joinpath("present.js").read_text("utf-8")
         return (
             f'<alteach-playground data-game="{game}">'
             "The playground needs JavaScript. In a notebook, run this cell again."
-            "</alteach-playground>"
-            # The one rule that must see the page outside the playground's shadow tree.
-            '<style>[data-jp-theme-light="false"] alteach-playground {color-scheme: dark}'
-            f'</style><script>(() => {{"use strict"; const TEMPLATE = {json.dumps(template)};\n'
-            f"{''.join(map(_read, _SCRIPTS))}}})()</script>"
+            f"</alteach-playground><style>{_read('themes.css')}</style>"
+            f'<script>(() => {{"use strict"; const TEMPLATE = {template};\n{scripts}\n'
+            # On a slide it is presented from the start, and the deck has its own full screen.
+            'if (document.querySelector("alteach-playground[data-presenting]")) return;\n'
+            f"{present}}})()</script>"
         )
+
+    def _digest(self) -> str:
+        """Names all that gives a stored move its meaning. A change drops stored games."""
+        meaning = [
+            [
+                race["pool"],
+                race["budget"],
+                [r["start"] for r in (race, *race["otherStarts"])],
+            ]
+            for race in self._races
+        ]
+        return sha256(json.dumps(meaning).encode()).hexdigest()[:16]
 
 
 def _read(name: str) -> str:

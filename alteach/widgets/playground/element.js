@@ -1,130 +1,137 @@
-// The <alteach-playground> element: it turns clicks, taps and keys into moves.
+// The <alteach-playground> element, which joins the game, its picture and its controls.
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const REACH = 0.16; // a finger may miss its dot by this much
-const HINTS = {
-  SIMPLE: "SIMPLE likes the dots that the model is least sure of. The star is its choice.",
-  KFF: "KFF likes the dots farthest from every label. The star is its choice.",
-};
+const NARROW = 600; // px
 
 class Playground extends HTMLElement {
   connectedCallback() {
-    if (this.shadowRoot) return; // JupyterLab detaches cells that scroll out of view
-    const { races, classes } = JSON.parse(this.dataset.game);
-    this.games = races.map((race) => new Game(race));
-    this.attachShadow({ mode: "open" }).innerHTML = TEMPLATE;
-    this.style.setProperty("--circle-hue", classes[0]);
-    this.style.setProperty("--square-hue", classes[1]);
-    // Keeps JupyterLab from taking the arrow keys and Enter for itself.
-    this.dataset.lmSuppressShortcuts = "true";
-    this.part("problems").innerHTML = races
-      .map((race, i) => `<label><input type="radio" name="problem" value="${i}"
-        ${i ? "" : "checked"}><span>${race.title}</span></label>`)
-      .join("");
-    this.listen();
-    this.draw();
+    // JupyterLab detaches cells that scroll out of view, and presenting moves the element.
+    if (!this.shadowRoot) this.build();
+    for (const type of ["storage", "pageshow"]) addEventListener(type, this.catchUp);
   }
 
-  part(id) { return this.shadowRoot.getElementById(id); }
-  chosen(name) { return this.shadowRoot.querySelector(`[name=${name}]:checked`).value; }
-  get game() { return this.games[this.chosen("problem")]; }
+  disconnectedCallback() {
+    for (const type of ["storage", "pageshow"]) removeEventListener(type, this.catchUp);
+  }
+
+  // Another tab may have played on, even while this page waited behind Back.
+  catchUp = ({ key, persisted }) => {
+    if ((key === this.store.key || persisted) && !this.store.trouble) this.restore();
+  };
+
+  part(id) {
+    return this.shadowRoot.getElementById(id);
+  }
+
+  build() {
+    const { races, classes, digest } = JSON.parse(this.dataset.game);
+    const starts = races.map((race) =>
+      [{}, ...(race.otherStarts ?? [])].map((start) => ({ ...race, ...start })),
+    );
+    const twins = [...document.querySelectorAll(this.localName)].filter(
+      (other) => other.dataset.game === this.dataset.game,
+    );
+    this.store = new Store(
+      `alteach-playground:${digest}:${twins.indexOf(this)}:${location.pathname}`,
+      starts,
+    );
+
+    this.attachShadow({ mode: "open" }).innerHTML = TEMPLATE;
+    this.part("game").style.cssText =
+      `--circle:${themed(classes[0])}; --square:${themed(classes[1])}`;
+    const radio = (name) => (title, i) =>
+      `<label><input type="radio" name="${name}" value="${i}"><span>${title}</span></label>`;
+    this.part("problems").innerHTML = races
+      .map((race) => race.title)
+      .map(radio("problem"))
+      .join("");
+    this.part("starts").innerHTML += starts[0]
+      .map((_, i) => i + 1)
+      .map(radio("start"))
+      .join("");
+    this.part("runs").textContent = races[0].randomRuns;
+    this.listen();
+    this.restore();
+    this.fit();
+  }
 
   listen() {
-    const board = this.part("board");
-    board.onpointermove = (event) => this.aim(this.under(event));
-    board.onpointerleave = () => this.aim(undefined);
-    board.onclick = (event) => this.buy(this.under(event));
-    board.onkeydown = (event) => this.press(event);
-    board.onfocus = () => board.matches(":focus-visible") && this.aim(this.cursor ?? this.opening());
-    this.part("undo").onclick = () => { this.game.undo(); this.draw(); };
-    this.part("reset").onclick = () => { this.game.reset(); this.draw(); };
-    this.shadowRoot.addEventListener("change", () => this.draw());
-    // JupyterLab would move the focus to the cell.
+    this.pointer = new Pointer(this);
+    this.keyboard = new Keyboard(this);
+    this.part("undo").onclick = () => this.play(() => this.game.undo());
+    this.part("reset").onclick = () => this.play(() => this.game.reset());
+    this.shadowRoot.addEventListener("change", ({ target: { name, value } }) => {
+      this.store.record[name] = name === "hint" ? value : Number(value);
+      this.store.save();
+      this.game = this.store.game;
+      this.draw();
+    });
+    new ResizeObserver(() => this.fit()).observe(this.part("ruler"));
+    // JupyterLab would take the arrow keys and Enter, and move the focus to the cell.
+    this.dataset.lmSuppressShortcuts = "true";
     this.addEventListener("mousedown", (event) => event.stopPropagation());
   }
 
-  under({ clientX, clientY }) {
-    const toBoard = this.part("plane").getScreenCTM().inverse();
-    return this.game.nearest(offBoard(new DOMPoint(clientX, clientY).matrixTransform(toBoard)), REACH);
+  // Safari 15 has no container queries, so layout.css is told the size of the box.
+  fit() {
+    const { clientWidth: width, clientHeight: height } = this.part("ruler");
+    const { style, dataset } = this.part("game");
+    style.setProperty("--width", `${width}px`);
+    style.setProperty("--height", `${height}px`);
+    if (this.hasAttribute("data-presenting")) dataset.layout = width < height ? "narrow" : "stage";
+    else dataset.layout = width < NARROW ? "narrow" : "column";
   }
 
-  // Where the keyboard starts: on the hint's star, or else by the newest label.
-  opening() {
-    const { game } = this;
-    return this.ranking[0] ?? game.nearest(game.race.pool.X[game.now.labelled.at(-1)]);
-  }
-
-  press(event) {
-    const arrow = ARROWS[event.key];
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (!arrow && event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (this.game.over) return;
-    if (this.cursor !== undefined) {
-      if (arrow) this.walk(arrow, event.shiftKey ? 0.3 : 0);
-      else this.buy(this.cursor);
+  restore() {
+    this.store.load();
+    for (const input of this.shadowRoot.querySelectorAll("input")) {
+      input.checked = input.value === String(this.store.record[input.name]);
     }
-    this.aim(this.cursor ?? this.opening());
-  }
-
-  walk([dx, dy], stride) {
-    const { game } = this;
-    const { X } = game.race.pool;
-    const [x, y] = X[this.cursor];
-    // Within 60 degrees of the arrow, so that the cursor crosses gaps instead of skirting them.
-    const ahead = game.unlabelled.filter((row) =>
-      dx * (X[row][0] - x) + dy * (X[row][1] - y) > Math.sqrt(squaredDistance(X[row], [x, y])) / 2);
-    this.aim(game.nearest([x + stride * dx, y + stride * dy], Infinity, ahead) ?? this.cursor);
-    const [across, up] = X[this.cursor].map((value) => value.toFixed(2));
-    this.part("position").textContent = `${across} across, ${up} up`;
-  }
-
-  aim(row) {
-    this.cursor = this.game.over ? undefined : row;
-    const point = this.game.race.pool.X[this.cursor];
-    this.part("cursor").innerHTML = point ? mark("o", onBoard(point), 5, "cursor") : "";
-    this.part("board").style.cursor = point ? "pointer" : "";
-  }
-
-  buy(row) {
-    if (row === undefined || this.game.over) return;
-    this.game.buy(row);
+    this.game = this.store.game;
     this.draw();
   }
 
+  buy(row) {
+    if (this.game.canBuy(row)) this.play(() => this.game.buy(row));
+    else if (row !== undefined && !this.game.over) this.announce(LABELLED);
+  }
+
+  play(move) {
+    move();
+    this.store.keep(this.game);
+    this.draw();
+  }
+
+  announce([headline, sentence]) {
+    this.part("news").innerHTML = `<b>${headline}</b> ${sentence}`;
+  }
+
   draw() {
-    const { game } = this;
-    const hint = game.over ? "" : this.chosen("hint");
+    const { game, store } = this;
+    const { standings } = game;
+    const hint = game.over ? "" : store.record.hint;
     this.ranking = hint ? game.ranking(hint) : [];
-    this.part("model").innerHTML = drawModel(game.now.f);
+    const { region, boundary } = traceModel(game.now.f);
+    const only = boundary ? undefined : shapeOf(game.now.f([0, 0]));
+    this.part("region").setAttribute("d", region);
+    this.part("boundary").setAttribute("d", boundary);
     this.part("pool").innerHTML = drawPool(game, this.ranking);
-    this.part("curves").innerHTML = drawRace(game);
-    this.part("standings").innerHTML = drawStandings(game);
-    this.part("left").textContent = game.race.budget - game.spent;
-    this.part("news").innerHTML = game.over ? verdict(game) : news(game);
-    this.part("advice").textContent = game.over ? "The small dots now show their true classes." : (HINTS[hint] ?? "");
-    this.part("runs").textContent = game.race.randomRuns;
+    this.part("tints").hidden = Boolean(only);
+    this.part("one-tint").textContent = only ? `The model calls every dot a ${only}.` : "";
+    this.part("curves").innerHTML = drawRace(game.race, standings);
+    this.part("standings").innerHTML = standings.map(drawStanding).join("");
+    const left = game.race.budget - game.spent;
+    this.part("left").textContent = left;
+    this.part("unit").textContent = left === 1 ? "label left" : "labels left";
+    this.announce(game.over ? verdict(standings) : news(game, only));
+    this.part("advice").textContent = game.over ? AFTERWARDS : (HINTS[hint] ?? "");
+    this.part("trouble").textContent = store.trouble;
     // Not "disabled", which would drop the keyboard's focus.
-    for (const id of ["undo", "reset"]) this.part(id).setAttribute("aria-disabled", !game.spent);
-    this.aim(undefined);
+    this.part("undo").setAttribute("aria-disabled", !game.spent && !game.cleared.length);
+    this.part("reset").setAttribute("aria-disabled", !game.spent);
+    this.pointer.hover(undefined);
+    if (this.keyboard.cursor !== undefined) this.keyboard.begin();
   }
 }
 
-function news({ race, steps, now, spent }) {
-  if (!spent) return `<b>Click a grey dot to buy its label.</b> ${race.clue}`;
-  const row = now.labelled.at(-1), before = steps.at(-2);
-  const isSquare = race.pool.y[row] > 0;
-  const expected = before.f(race.pool.X[row]) > 0 === isSquare;
-  return `<b>A ${isSquare ? "square" : "circle"}${expected ? ", as the model expected." : ": a surprise!"}</b>
-    Your accuracy went from ${percent(before.accuracy)} to ${percent(now.accuracy)}.`;
-}
-
-function verdict({ racers }) {
-  const { deficiency } = racers.at(-1);
-  const beaten = racers.filter((racer) => racer.deficiency > deficiency + 1e-6).length;
-  return `<b>Your deficiency is ${deficiency.toFixed(2)}.</b> You beat ${beaten} of the
-    ${racers.length - 1} rivals. It is only one run: another start could change the order.`;
-}
-
-if (!customElements.get("alteach-playground")) customElements.define("alteach-playground", Playground);
+if (!customElements.get("alteach-playground"))
+  customElements.define("alteach-playground", Playground);

@@ -1,28 +1,63 @@
 // The rules of the game, on one of the races that race.py describes. Nothing here draws.
 
+const last = (list) => list[list.length - 1]; // Safari 15 has no at()
+
 class Game {
-  constructor(race) {
+  // "cleared" is what Reset took away, and Undo can bring back.
+  constructor(race, { bought = [], cleared = [] } = {}) {
     this.race = race;
+    this.cleared = cleared;
     this.steps = [this.step(race.start)];
+    for (const row of bought) this.buy(row);
   }
 
   step(labelled) {
     const { pool, test, svm } = this.race;
-    const f = fitSvm(labelled.map((row) => pool.X[row]), labelled.map((row) => pool.y[row]), svm);
+    const f = fitSvm(
+      labelled.map((row) => pool.X[row]),
+      labelled.map((row) => pool.y[row]),
+      svm,
+    );
     const hits = test.X.filter((x, i) => (f(x) > 0 ? 1 : -1) === test.y[i]).length;
-    return { labelled, f, accuracy: hits / test.X.length };
+    // Rounded as the rivals' are, so that copying one of them ties with it.
+    return { labelled, f, accuracy: Number((hits / test.X.length).toFixed(8)) };
   }
 
-  get now() { return this.steps.at(-1); }
-  get spent() { return this.steps.length - 1; }
-  get over() { return this.spent === this.race.budget; }
+  get now() {
+    return last(this.steps);
+  }
+  get bought() {
+    return this.now.labelled.slice(this.race.start.length);
+  }
+  get spent() {
+    return this.steps.length - 1;
+  }
+  get over() {
+    return this.spent === this.race.budget;
+  }
+  get rows() {
+    return [...this.race.pool.X.keys()];
+  }
   get unlabelled() {
-    return [...this.race.pool.X.keys()].filter((row) => !this.now.labelled.includes(row));
+    return this.rows.filter((row) => !this.now.labelled.includes(row));
   }
 
-  buy(row) { this.steps.push(this.step([...this.now.labelled, row])); }
-  undo() { if (this.spent) this.steps.pop(); }
-  reset() { this.steps.length = 1; }
+  canBuy(row) {
+    return row !== undefined && !this.over && !this.now.labelled.includes(row);
+  }
+  buy(row) {
+    this.steps.push(this.step([...this.now.labelled, row]));
+  }
+
+  undo() {
+    if (this.spent) this.steps.pop();
+    else for (const row of this.cleared.splice(0)) this.buy(row);
+  }
+
+  reset() {
+    if (this.spent) this.cleared = this.bought;
+    this.steps.length = 1;
+  }
 
   // The unlabelled rows, in the order in which SIMPLE or KFF would like their labels.
   ranking(strategy) {
@@ -43,16 +78,26 @@ class Game {
     return rows.filter((row) => gap(row) <= reach ** 2).sort((a, b) => gap(a) - gap(b))[0];
   }
 
-  // The reader and the rivals, each as far as the reader has got.
-  get racers() {
+  // The reader and the rivals, each as far as the reader has got, with the leader first.
+  // Deficiency is rounded as it is shown, so that those who look tied are tied.
+  get standings() {
     const { rivals, ceiling } = this.race;
-    const area = (curve) => curve.slice(1).reduce((sum, value) => sum + ceiling - value, 0);
-    const accuracy = this.steps.map((step) => step.accuracy);
-    const random = rivals.find((rival) => rival.name === "Random");
-    const deficiency = area(accuracy) / area(random.accuracy);
-    return [
-      ...rivals.map((rival) => ({ ...rival, accuracy: rival.accuracy.slice(0, accuracy.length) })),
-      { name: "You", marker: "o", accuracy, deficiency },
-    ];
+    const you = { name: "You", marker: "o", accuracy: this.steps.map((step) => step.accuracy) };
+    const soFar = (racer) => racer.accuracy.slice(0, this.steps.length);
+    const area = (racer) =>
+      soFar(racer)
+        .slice(1)
+        .reduce((sum, value) => sum + ceiling - value, 0);
+    const unit = area(rivals.find((rival) => rival.name === "Random"));
+    const racers = [you, ...rivals].map((racer) => ({
+      ...racer,
+      accuracy: soFar(racer),
+      deficiency: unit > 0 ? Math.round((100 * area(racer)) / unit) / 100 : undefined,
+    }));
+    for (const racer of racers) {
+      racer.place = 1 + racers.filter((other) => other.deficiency < racer.deficiency).length;
+      racer.tied = racers.some((other) => other !== racer && other.deficiency === racer.deficiency);
+    }
+    return racers.sort((a, b) => a.place - b.place);
   }
 }

@@ -27,19 +27,27 @@ TEST_ROWS = 1000
 GAMMA = 5.0  # the width that cross-validation picks on these problems
 # One lucky random run could leave no area to divide by, so Random is a mean.
 RANDOM_RUNS = 20
+STARTS = 3  # each takes the rivals about half a second a problem
 
 
-def fold_of(name: str, seed: int) -> Fold:
-    """A problem's fold, rounded so that the page holds the very numbers the rivals saw."""
+def fold_of(name: str, seed: int, start: int = 0) -> Fold:
+    """A problem's fold, rounded so that the page holds the very numbers the rivals saw.
+
+    Every start has the same pool, and its own free label of each class.
+    """
     data = datasets.load(name)
     fold = Folds(data.X, data.y, 1, pool_size=POOL_ROWS, seed=seed)[0]
+    if start:
+        rng = np.random.default_rng([fold.seed, start])
+        free = [rng.choice(np.flatnonzero(fold.y == label)) for label in (-1, 1)]
+        fold = replace(fold, start=np.array(free), seed=int(rng.integers(2**31)))
     X_test, y_test = fold.X_test[:TEST_ROWS].round(3), fold.y_test[:TEST_ROWS]
     return replace(fold, X=fold.X.round(3), X_test=X_test, y_test=y_test)
 
 
-def race(name: str, budget: int, seed: int) -> dict[str, Any]:
-    """Everything that the page needs for one problem, ready for JSON."""
-    fold, model = fold_of(name, seed), KernelSVM(GAMMA)
+def race(name: str, budget: int, seed: int, start: int = 0) -> dict[str, Any]:
+    """Everything that the page needs for one start of one problem, ready for JSON."""
+    fold, model = fold_of(name, seed, start), KernelSVM(GAMMA)
     repeats = [replace(fold, seed=fold.seed + run) for run in range(RANDOM_RUNS)]
     passive = [simulate(each, Learner(model, Random()), budget) for each in repeats]
     curves = {"Random": np.mean([run.accuracy for run in passive], axis=0)}
@@ -70,3 +78,10 @@ def race(name: str, budget: int, seed: int) -> dict[str, Any]:
         "randomRuns": RANDOM_RUNS,
         "rivals": rivals,
     }
+
+
+def races(name: str, budget: int, seed: int) -> dict[str, Any]:
+    """A problem's first race, and what differs in each of the others."""
+    first, *others = (race(name, budget, seed, start) for start in range(STARTS))
+    changes = [{"start": other["start"], "rivals": other["rivals"]} for other in others]
+    return first | {"otherStarts": changes}

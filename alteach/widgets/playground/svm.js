@@ -8,7 +8,7 @@ function fitSvm(X, y, { gamma, correction, bias }) {
   const K = X.map((a, i) => X.map((b, j) => kernel(a, b) + (i === j ? correction : 0)));
   const c = X.map(() => 0);
   // Coordinate ascent on the dual. The correction keeps K well conditioned, so it is quick.
-  for (let moved = Infinity; moved > 1e-12; ) {
+  for (let moved = Infinity; moved > 1e-12;) {
     moved = 0;
     K.forEach((row, i) => {
       const output = row.reduce((sum, k, j) => sum + k * c[j], 0);
