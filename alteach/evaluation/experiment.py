@@ -155,7 +155,10 @@ def run_folds(
     name = name_of(metric)
     if metric == "f1" and not isinstance(folds, Folds):  # whose splits always agree
         check_same_rare_class(folds)
-    jobs = (delayed(run_fold)(fold, learners, budget, measures, metric) for fold in folds)
+    jobs = (
+        delayed(run_fold)(fold, learners, budget, measures, metric, index)
+        for index, fold in enumerate(folds)
+    )
     results = Parallel(n_jobs, return_as="generator")(jobs)
     if progress:
         from tqdm.auto import tqdm  # it loads ipywidgets in a notebook
@@ -170,13 +173,22 @@ def run_fold(
     budget: int | None,
     measures: Measures,
     metric: Metric = "accuracy",
+    index: int | None = None,
 ) -> dict[str, Trace]:
-    """Every learner's trace on one fold."""
+    """Every learner's trace on one fold. An error names the learner, and the fold's `index`."""
     with one_thread():
         named = learners(fold) if callable(learners) else learners
         if not isinstance(named, Mapping) or not named:
             raise TypeError('Pass the learners by name, as {"SIMPLE": Learner(...), ...}.')
-        return {name: _trace(fold, named[name], budget, measures, metric) for name in named}
+        traces = {}
+        for name, learner in named.items():
+            try:
+                traces[name] = _trace(fold, learner, budget, measures, metric)
+            except Exception as error:
+                where = "" if index is None else f", on folds[{index}]"
+                error.add_note(f"This came from the run of the learner {name!r}{where}.")
+                raise
+        return traces
 
 
 def one_thread() -> AbstractContextManager[Any]:

@@ -85,3 +85,16 @@ def test_deficiency_needs_a_random_baseline():
     result = compare(FOLDS, {"SIMPLE": LEARNERS["SIMPLE"]}, budget=2, progress=False)
     with pytest.raises(ValueError, match="Random"):
         result.deficiency("SIMPLE")
+
+
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_an_error_names_its_learner_and_fold(n_jobs):
+    def fragile(state, unlucky=FOLDS[2].seed):
+        return state.unlabelled + 1 // int(state.seed != unlucky)
+
+    learners = {"Random": LEARNERS["Random"], "Mine": Learner(KernelSVM(0.1), fragile)}
+    with pytest.raises(ZeroDivisionError) as caught:
+        compare(FOLDS, learners, budget=2, n_jobs=n_jobs, progress=False)
+    assert caught.value.__notes__ == [
+        "This came from the run of the learner 'Mine', on folds[2]."
+    ]
