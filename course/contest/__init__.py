@@ -1,0 +1,1 @@
+"""A class contest: the capstone's race, for a folder of entries. See docs/contest.md."""
