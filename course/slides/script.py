@@ -79,4 +79,5 @@ def _slide(blocks: list[Block]) -> Slide:
         raise first.fault("End each slide with one `::notes MINUTES`, and what to say.")
     if not re.fullmatch(r"\d+(\.\d+)?", notes.argument):
         raise notes.fault("Give the slide's minutes as a number, as in `::notes 1.5`.")
-    return Slide(heading[2], heading[1] == "#", blocks[:-1], notes, float(notes.argument))
+    title = heading[2].strip()
+    return Slide(title, heading[1] == "#", blocks[:-1], notes, float(notes.argument))
