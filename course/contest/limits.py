@@ -89,12 +89,15 @@ class Meter:
         """The limit that has been passed, if any, with `done` folds finished."""
         if self.memory > limits.megabytes * MEGABYTE:
             return limits.too_big
-        if self.working + self.waiting > limits.seconds_by(done / total):
+        if (used := self.working + self.waiting) > limits.seconds_by(done / total):
             if self.waiting > self.working:
                 fault = "It sleeps, or waits for something."
             else:
                 fault = "It is too slow, or never ends."
-            return f"{fault} An entry has {limits.seconds:g} seconds for its {total} runs."
+            return (
+                f"{fault} After {used:.0f} of its {limits.seconds:g} seconds, it had "
+                f"finished {done} of its {total} runs."
+            )
         if self.clock > PATIENCE * limits.seconds:
             return (
                 f"It was still running after {PATIENCE * limits.seconds:g} seconds on the "
