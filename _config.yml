@@ -37,6 +37,7 @@ sphinx:
       - sphinx-mathjax-offline
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+      - book_search
       - cell_tags
       - downloads
       - exercise_boxes
@@ -59,9 +60,10 @@ sphinx:
     autodoc_default_options: {exclude-members: set_score_request}
     napoleon_numpy_docstring: false
     napoleon_use_ivar: true
+    templates_path: [book/_ext/templates]
     html_static_path: [book/_static]
-    html_css_files: [book.css, exercises.css]
-    html_js_files: [exercises.js, scrolling.js]
+    html_css_files: [book.css, exercises.css, paper.css, search/search.css]
+    html_js_files: [exercises.js, scrolling.js, paper.js, theme.js, search/words.js, search/landing.js]
     mathjax3_config:
       # Otherwise every symbol in the prose is a stop for the Tab key.
       options: {menuOptions: {settings: {inTabOrder: false}}}

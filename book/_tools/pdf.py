@@ -3,6 +3,7 @@
 The pages are joined into one document first, so that links between them stay links.
 """
 
+import re
 import sys
 from collections.abc import Iterator
 from html import escape
@@ -15,13 +16,11 @@ from playwright.sync_api import Page, sync_playwright
 from pypdf import PdfReader, PdfWriter
 
 STYLE = Path(__file__).with_name("pdf.css")
+NEEDED_SCRIPTS = re.compile(r"mathjax|/paper\.js", re.IGNORECASE)
 SETTLE = """async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
-    // Paper cannot scroll, so whatever is too wide is shrunk.
-    const wide = [...document.querySelectorAll("div.math, article table")].map((box) =>
-        [box, box.parentElement.clientWidth / box.scrollWidth]);
-    for (const [box, fit] of wide) if (fit < 1) box.style.zoom = 0.98 * fit;
+    layOutForPaper();
 }"""
 NUMBER_CONTENTS = """(pages) => [...document.querySelectorAll("#contents a")].map((link) => {
     const page = pages[link.hash.slice(1)];
@@ -42,13 +41,11 @@ def pages_from(path: Path) -> Iterator[tuple[str, BeautifulSoup]]:
 
 
 def article_of(name: str, page: BeautifulSoup) -> Tag:
-    """A page's own content, with anchors that no other page has, and its folds open."""
+    """A page's own content, with anchors that no other page has."""
     (article,) = page.select("article.bd-article")
     # A slider keeps its first frame, and loses the rest.
     for unwanted in article.select(".alteach-slider script, .headerlink, .toctree-wrapper"):
         unwanted.decompose()
-    for fold in article.select("details.fold"):
-        fold["open"] = ""
     for target in article.select("[id]"):
         target["id"] = f"{name}--{target['id']}"
     for link in article.select("a[href]"):
@@ -67,7 +64,7 @@ def joined(first_page: Path) -> str:
     for name, page in pages_from(first_page):
         # Only a page with maths links MathJax.
         for asset in page.select("head link[rel=stylesheet], head script"):
-            if asset.name == "link" or "mathjax" in str(asset).lower():
+            if asset.name == "link" or NEEDED_SCRIPTS.search(str(asset)):
                 assets[str(asset)] = None
         # The first page of each part opens the sidebar's list under that part's caption.
         for entry in page.select(".bd-links .caption + ul > li.current:first-child"):
