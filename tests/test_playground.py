@@ -5,7 +5,7 @@ import pytest
 from alteach.replication.baram import baram_folds, tuned_svm
 from alteach.replication.baram.examples import EXAMPLES, example_learners
 from alteach.widgets import Playground
-from alteach.widgets.playground.race import GAMMA
+from alteach.widgets.playground.race import GAMMA, PROBLEMS, STARTS, fold_of
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,15 @@ def test_a_seed_fixes_the_game():
         Playground("xor", budget=2, seed=seed)._repr_html_() for seed in (0, 0, 1)
     )
     assert first == again != other
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_each_start_has_the_same_pool_and_its_own_label_of_each_class(name):
+    folds = [fold_of(name, 0, start) for start in range(STARTS)]
+    assert len({tuple(fold.start) for fold in folds}) == STARTS
+    for fold in folds:
+        assert (fold.X == folds[0].X).all()
+        assert fold.y[fold.start].tolist() == [-1, 1]
 
 
 def test_the_kernel_width_is_the_one_that_cross_validation_picks():
