@@ -33,9 +33,9 @@ def slider_of(draw):
 
 
 def widgets_of(slider):
-    return live_widget(slider.frame, list(slider.controls.values()), slider.alt).children[
-        :3
-    ]
+    widget, _ = live_widget(slider.frame, list(slider.controls.values()), slider.alt)
+    controls, box, message, _ = widget.children
+    return *controls.children, *box.children, message
 
 
 def assorted(axes, kind):

@@ -21,13 +21,15 @@ def plot_pool(ax: Axes, X: ArrayLike, y: Any = None, labelled: Any = None) -> No
     Args:
         ax: Where to draw.
         X: The rows, with two features.
-        y: Their labels. Without them every row is grey.
-        labelled: The rows to draw large. The others then fade.
+        y: Their labels. Without them the rows are grey, and the labelled ones white.
+        labelled: The rows to draw large. With labels, the others then fade.
     """
     points = _frame(ax, X)
     size = 10 if len(points) < 600 else 5
     if y is None:
         _dots(ax, points, s=size, color="#999999", linewidths=0)
+        if labelled is not None:
+            _labelled(ax, points[np.asarray(labelled, dtype=int)], color="white")
         return
     y = np.asarray(y)
     faded = 0.8 if labelled is None else 0.35
@@ -38,8 +40,7 @@ def plot_pool(ax: Axes, X: ArrayLike, y: Any = None, labelled: Any = None) -> No
         _dots(ax, points[y == label], s=size, alpha=faded, lw=0, label=name, **look)
         if labelled is not None:
             rows = np.asarray(labelled, dtype=int)
-            bought = points[rows[y[rows] == label]]
-            _dots(ax, bought, s=46, edgecolors="black", lw=0.8, zorder=3, **look)
+            _labelled(ax, points[rows[y[rows] == label]], **look)
 
 
 def plot_boundary(ax: Axes, model: Fit, margins: bool = False) -> None:
@@ -87,6 +88,10 @@ def plot_scores(ax: Axes, step: Step) -> PathCollection:
 
 def _dots(ax: Axes, points: Floats, **look: Any) -> PathCollection:
     return ax.scatter(points[:, 0], points[:, 1], **look)
+
+
+def _labelled(ax: Axes, points: Floats, **look: Any) -> None:
+    _dots(ax, points, s=46, edgecolors="black", lw=0.8, zorder=3, **look)
 
 
 def _star(ax: Axes, points: Floats) -> None:

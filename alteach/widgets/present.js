@@ -84,15 +84,12 @@
     dialog.showModal();
 
     const inside = widget.shadowRoot ?? widget;
-    let handle = inside.querySelector(HANDLES) ?? inside.querySelector("[tabindex='0']");
-    if (inside.contains(before.focus)) handle = before.focus;
-    handle?.focus({ preventScroll: true });
+    const handles = [...inside.querySelectorAll(HANDLES)];
+    let handle = handles.includes(before.focus) ? before.focus : handles[0];
+    (handle ?? inside.querySelector("[tabindex='0']"))?.focus({ preventScroll: true });
+    for (const each of handles) each.onfocus = () => (handle = each);
+    if (handle) dialog.addEventListener("keydown", (event) => step(event, handle, handles), true);
     dialog.onmousedown = (event) => event.stopPropagation();
-    dialog.addEventListener("focusin", ({ target }) => {
-      if (target.matches(HANDLES)) handle = target;
-    });
-    const onKey = (event) => event.isTrusted && handle?.matches(HANDLES) && step(handle, event);
-    dialog.addEventListener("keydown", onKey, { capture: true });
 
     close = async () => {
       close = undefined;
@@ -108,18 +105,33 @@
     if (document.fullscreenEnabled) screen.requestFullscreen();
   }
 
-  function step(handle, event) {
-    const by = STEPS[event.key];
-    if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    handle.focus();
+  // Moves a handle by some steps, and says whether it had anywhere to go.
+  function move(handle, by) {
+    const place = () => handle.value ?? handle.getAttribute("aria-valuenow");
+    const from = place();
     if (handle.matches("input")) {
       handle.value = handle.valueAsNumber + by;
       handle.dispatchEvent(new Event("input", { bubbles: true }));
     } else {
-      handle.dispatchEvent(new KeyboardEvent("keydown", { key: by > 0 ? "Right" : "Left" }));
+      const key = { 1: "Right", "-1": "Left" }[by] ?? (by > 0 ? "End" : "Home");
+      handle.dispatchEvent(new KeyboardEvent("keydown", { key }));
     }
+    return place() !== from;
+  }
+
+  // A clicker has no Tab key, so at the end of one handle it carries over to the next.
+  function turn([first, ...rest], by) {
+    if (move(first, by)) return true;
+    return rest.length > 0 && turn(rest, by) && move(first, -by * Number.MAX_SAFE_INTEGER);
+  }
+
+  function step(event, handle, handles) {
+    const by = STEPS[event.key];
+    if (!by || !event.isTrusted || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    handle.focus();
+    turn(new Set(event.key.startsWith("Page") ? [handle, ...handles] : [handle]), by);
   }
 
   function heightInView(widget) {

@@ -87,6 +87,7 @@ class Slider:
 
     def _ipython_display_(self) -> None:
         if self._page is None:
-            display(live_widget(self.frame, list(self.controls.values()), self.alt))
+            widget, still = live_widget(self.frame, list(self.controls.values()), self.alt)
+            display(HTML(still), widget)
         else:
             display(HTML(self._page))

@@ -18,7 +18,7 @@ def page_html(
     data = {
         "texts": [control.texts for control in controls],
         "frames": {
-            ",".join(map(str, position)): [_data_url(frame), frame.sentence]
+            ",".join(map(str, position)): [data_url(frame), frame.sentence]
             for position, frame in frames.items()
         },
     }
@@ -28,7 +28,7 @@ def page_html(
     return (
         '<div class="alteach-slider">'
         f'<div class="alteach-controls">{"".join(map(_handle, controls))}</div>'
-        f'<img src="{_data_url(start)}" alt="{escape(alt)}"'
+        f'<img src="{data_url(start)}" alt="{escape(alt)}"'
         f' width="{start.image.width}" height="{start.image.height}"'
         f' data-smallest-text="{smallest_text:.2f}">'
         f'<p aria-live="polite">{escape(start.sentence)}</p>'
@@ -49,7 +49,8 @@ def _handle(control: Control) -> str:
     )
 
 
-def _data_url(frame: Frame) -> str:
+def data_url(frame: Frame) -> str:
+    """The picture as an address, small enough to keep in a page."""
     buffer = BytesIO()
     frame.image.save(buffer, "WEBP", quality=72, method=3)
     return "data:image/webp;base64," + b64encode(buffer.getvalue()).decode()
