@@ -262,7 +262,7 @@ def test_the_tints_show_the_models_guess_and_a_missing_boundary_is_explained(pla
     circles = np.flatnonzero(fold.y < 0)[1:9]
     assert (svm_on(fold, circles).predict(fold.X) < 0).all()
     player.buy(circles)
-    assert "your circles outvote your squares. Try beside a square" in player.text("#news")
+    assert "circles outvote squares. Try beside a square" in player.text("#news")
     assert player.text("#legend") == "The model calls every dot a circle."
     player.buy(KDTree(fold.X).query(fold.X[fold.start[1]], k=[2, 3])[1])
     assert "Your accuracy went" in player.text("#news")  # the advice works

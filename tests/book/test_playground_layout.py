@@ -58,7 +58,7 @@ def stages(player):
     yield
     player.choose("Satellites")
     player.buy(np.flatnonzero(fold_of("satellites", seed=0).y < 0)[1:9])
-    assert "The boundary has gone" in player.text("#news")
+    assert "No boundary left" in player.text("#news")
     yield
 
 

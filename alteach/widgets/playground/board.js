@@ -15,10 +15,10 @@ const SHAPES = {
 
 const onBoard = ([x, y]) => [(100 * x).toFixed(2), (-100 * y).toFixed(2)];
 
-// A colour from the palette, which the dark theme lifts towards white.
+// A colour from the palette, which the dark theme brightens.
 function themed(hex) {
   const channels = hex.match(/\w\w/g).map((pair) => parseInt(pair, 16));
-  return `rgb(${channels.map((level) => `calc(${level} + ${255 - level} * var(--lift))`)})`;
+  return `rgb(${channels.map((level) => `calc(${level} * var(--brightness))`)})`;
 }
 
 function mark(shape, place, size, classes, style = "") {

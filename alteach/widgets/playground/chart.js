@@ -5,9 +5,9 @@ const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const racerLook = ({ name, colour }) =>
   `class="racer ${name}" style="--colour:${colour ? themed(colour) : "var(--ink)"}"`;
 
-function drawRace({ budget, ceiling }, standings) {
-  // The scale shows all that deficiency counts.
-  const counted = ({ accuracy }) => [...accuracy.slice(1), last(accuracy)];
+function drawRace({ race: { budget, ceiling }, over }, standings) {
+  // The scale closes in as the race tightens. At the end it shows all that deficiency counts.
+  const counted = ({ accuracy }) => [...accuracy.slice(1).slice(over ? 0 : -10), last(accuracy)];
   const depth = 100 - 100 * Math.min(...standings.flatMap(counted));
   const step = [5, 10, 20, 25].find((each) => 4 * each >= depth);
   const range = step * Math.max(2, Math.ceil(depth / step));

@@ -117,7 +117,7 @@ class Playground extends HTMLElement {
     this.part("pool").innerHTML = drawPool(game, this.ranking);
     this.part("tints").hidden = Boolean(only);
     this.part("one-tint").textContent = only ? `The model calls every dot a ${only}.` : "";
-    this.part("curves").innerHTML = drawRace(game.race, standings);
+    this.part("curves").innerHTML = drawRace(game, standings);
     this.part("standings").innerHTML = standings.map(drawStanding).join("");
     const left = game.race.budget - game.spent;
     this.part("left").textContent = left;

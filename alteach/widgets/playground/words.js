@@ -25,7 +25,7 @@ function news({ race, steps, now, spent, cleared }, only) {
   return [
     `A ${shape}${expected ? ", as expected." : ": a surprise!"}`,
     only
-      ? `The boundary has gone: your ${only}s outvote your ${other}s. Try beside a ${other}.`
+      ? `No boundary left: ${only}s outvote ${other}s. Try beside a ${other}.`
       : `Your accuracy went from ${percent(before.accuracy)} to ${percent(now.accuracy)}.`,
   ];
 }
