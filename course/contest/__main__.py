@@ -24,7 +24,7 @@ WARNING = (
     "This runs the students' code with your rights, and is no sandbox. An entry can read, "
     "change or send any file that you can."
 )
-FOLDS, SECONDS_A_FOLD, MEGABYTES = 10, 3, 1024
+FOLDS, SECONDS, MEGABYTES = 10, 30, 1024
 say = partial(print, flush=True)
 
 
@@ -48,7 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     say(f"{WARNING}\nRunning the entries in {folder}. Ctrl-C stops them.")
     draw = Draw.of(options.seed, options.sets, options.folds)
-    limits = Limits(options.seconds or SECONDS_A_FOLD * options.folds, options.memory)
+    seconds = options.seconds or SECONDS * max(1, options.folds / FOLDS)
+    limits = Limits(seconds, options.memory)
     board = hold_contest(entries, draw, limits, options.jobs, say)
     write_page(board, left_out, options.title, page)
     write_sheet(board, sheet)
@@ -89,8 +90,8 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--seconds",
         type=_at_least(1, float),
-        help=f"an entry's time for all its runs (default: {SECONDS_A_FOLD} for each of "
-        f"--folds, so {SECONDS_A_FOLD * FOLDS})",
+        help=f"an entry's time for all its runs (default: {SECONDS}, and more in proportion "
+        f"beyond {FOLDS} folds); it is stopped early if it is far too slow to finish",
     )
     add(
         "--memory",

@@ -64,7 +64,7 @@ def hold_contest(
 
 
 def _summary(outcome: Outcome) -> str:
-    ending = f"finished in {outcome.seconds:.0f} s."
+    ending = f"finished in {outcome.seconds:.1f} s."
     if outcome.fault:
         ending = f"did not finish. {outcome.fault}"
     return "\n    ".join([f"{outcome.entry.name}: {ending}", *outcome.notes])

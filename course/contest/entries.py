@@ -11,6 +11,7 @@ from alteach.exercises.capstone.results import RIVALS
 
 SUFFIXES = (".py", ".ipynb")
 LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_MOODLE_SUFFIX = re.compile(r"(?<=.)_\d+_assignsubmission_file_?$")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def find_entries(
             elif path == top:
                 entries.append(Entry(file.removesuffix(path.suffix), path, file))
             elif len(chosen) == 1:
-                entries.append(Entry(_shown(top, folder), path, file, True))
+                name = _MOODLE_SUFFIX.sub("", _shown(top, folder))
+                entries.append(Entry(name, path, file, True))
             else:
                 note = f"Its folder holds {len(chosen)} entries, and each has a row."
                 entries.append(Entry(file, path, file, True, (note,)))

@@ -17,6 +17,7 @@ from course.contest.sets import NEW
 from course.contest.standings import Row, share_of_wins
 
 _NAMED_AT_MOST = 5  # in the headline; the section on ties names them all
+_WORST_DRAWN = 1.2  # or one poor entry would squash the bars of all the rest
 
 
 def write_page(board: Board, left_out: dict[str, str], title: str, path: Path) -> None:
@@ -89,12 +90,9 @@ def _first_twins(rows: list[Row]) -> list[Row]:
 def _bars(rows: Sequence[Row]) -> dict[str, Any]:
     """Where each row's error bar starts and ends, and where 1 is, in percent of the column."""
     values, errors = np.nan_to_num([row.deficiency for row in rows], posinf=0).T
-    low, high = (values - errors).min(), (values + errors).max()
-    places = 100 * (np.array([values - errors, values + errors]) - low) / (high - low)
-    return {
-        "ends": places.T.round(1).tolist(),
-        "one": round(100 * (1 - low) / (high - low), 1),
-    }
+    scale = [(values - errors).min(), _WORST_DRAWN], [0, 100]
+    ends = np.interp(np.column_stack([values - errors, values + errors]), *scale)
+    return {"ends": ends.round(1).tolist(), "one": np.interp(1, *scale).round(1)}
 
 
 def _chart_data(rows: list[Row]) -> dict[str, Any]:

@@ -33,12 +33,14 @@ class Limits:
         return self.seconds * min(1, HEAD_START + SLACK * done)
 
     def impose(self) -> None:
-        """Have Linux refuse this process more memory. Elsewhere there is only the `Meter`."""
+        """Have Linux refuse this process a sudden grab, which the `Meter` would see too late."""
         if sys.platform == "linux":
             import resource
 
-            resource.setrlimit(resource.RLIMIT_DATA, (self.megabytes * MEGABYTE,) * 2)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE,) * 2)
+            # Well above the limit: a Python with no byte to spare cannot say what is wrong.
+            most = 2 * self.megabytes * MEGABYTE
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 

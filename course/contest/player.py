@@ -8,6 +8,7 @@ import json
 import os
 import pickle
 import random
+import signal
 import sys
 import threading
 import time
@@ -58,7 +59,10 @@ def main(folder: Path) -> NoReturn:
             faulthandler.dump_traceback(stack)
         _exit(status)
 
+    # However the process ends, it first says which line it is on.
     faulthandler.enable(stack)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGTERM, stack, chain=True)
     vars(os)["_exit"] = exit_at_once
     watched = (folder / STOP, psutil.Process(supervisor), stack)
     threading.Thread(target=_await_stop, args=watched, daemon=True).start()
@@ -111,6 +115,8 @@ def _cause(error: BaseException, limits: Limits) -> str:
             return "It calls exit(). Return the scores instead."
         case SyntaxError():
             return f"{type(error).__name__}: {error.msg}"
+        case ImportError(path=str(file)):
+            return f"ImportError: {error}".removesuffix(f" ({file})")
         case OSError(strerror=str(reason), filename=str(file)):  # with no path of ours
             return f"{type(error).__name__}: {reason}: {Path(file).name!r}"
     text = traceback.format_exception_only(error)[0].strip()
@@ -118,7 +124,7 @@ def _cause(error: BaseException, limits: Limits) -> str:
 
 
 def _await_stop(stop: Path, supervisor: psutil.Process, stack: TextIO) -> None:
-    """Say where the entry is when it is told to stop. Stop too if the contest is killed."""
+    """Stop if the contest is killed, or asks by a file, as it must on Windows."""
     while supervisor.is_running() and not stop.exists():
         time.sleep(0.1)
     faulthandler.dump_traceback(stack)

@@ -23,7 +23,7 @@ from course.contest.limits import Limits, Meter
 from course.contest.player import EVENTS, JOB, STACK, STOP, Job
 
 _POLL = 0.2  # seconds between looks at a process
-_LAST_WORDS = 2  # seconds in which one that is out of time may say where it is
+_LAST_WORDS = 2  # seconds in which one that has passed a limit may say where it is
 _LONGEST_LINE = 160
 _ENVIRONMENT = {
     "PYTHONPATH": str(Path(__file__).parents[2]),
@@ -83,8 +83,7 @@ def supervise(
         try:
             excess = _watch(process, meter, log, limits, len(pools), cancelled)
             if excess:
-                (folder / STOP).touch()
-                _has_ended(process, _POLL if excess == limits.too_big else _LAST_WORDS)
+                _ask_to_stop(process, folder)
         finally:
             _kill(process, meter)
         log.read()
@@ -137,7 +136,7 @@ def _watch(
     cancelled: Event,
 ) -> str | None:
     """Wait for the process to end, or to pass a limit, which is returned."""
-    while not _has_ended(process, _POLL) and not cancelled.is_set():
+    while not cancelled.wait(_POLL) and process.poll() is None:
         meter.read()
         if "ready" not in log.facts:  # Python's own start is not the entry's doing
             meter.restart()
@@ -147,10 +146,13 @@ def _watch(
     return None
 
 
-def _has_ended(process: subprocess.Popen[bytes], seconds: float) -> bool:
+def _ask_to_stop(process: subprocess.Popen[bytes], folder: Path) -> None:
+    if sys.platform == "win32":
+        (folder / STOP).touch()
+    else:
+        process.terminate()
     with suppress(subprocess.TimeoutExpired):
-        process.wait(seconds)
-    return process.returncode is not None
+        process.wait(_LAST_WORDS)
 
 
 def _kill(process: subprocess.Popen[bytes], meter: Meter) -> None:

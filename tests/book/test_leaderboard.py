@@ -29,7 +29,7 @@ PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
     .filter((each) => each.checkVisibility() && [...each.childNodes].some(
         (node) => node.nodeType === Node.TEXT_NODE && node.data.trim()))
-    .map((each) => parseFloat(getComputedStyle(each).fontSize) * 
+    .map((each) => parseFloat(getComputedStyle(each).fontSize) *
         (each.ownerSVGElement?.getScreenCTM().a ?? 1)))"""
 
 

@@ -35,7 +35,7 @@ def test_each_file_is_entered_or_named_as_left_out(tmp_path):
         "student-03/.ipynb_checkpoints/final-checkpoint.py": SCORE,
         "student-04/a.py": SCORE,
         "student-04/b.py": SCORE,
-        "student-05/misspelt.py": "def scroe(state): ...",
+        "student-05_8841_assignsubmission_file_/misspelt.py": "def scroe(state): ...",
         "student-06/essay.docx": "",
         "student-06/week1.py": "",
         "student-06/week2.py": "def score(self, state): ...",

@@ -69,7 +69,6 @@ function chart(curves, ceiling, description) {
       transform: "rotate(-90)",
     }),
     across(ceiling, { stroke: "#1b1f24", "stroke-dasharray": "2 3" }),
-    text("ceiling", PLOT.left + 5, y(ceiling) + 17, "start"),
   );
   for (const curve of [...curves].reverse()) {
     const band = [...points(edge(curve, 1)), ...points(edge(curve, -1)).reverse()];
