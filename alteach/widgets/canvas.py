@@ -3,7 +3,10 @@
 Making axes and laying them out costs more than most drawings do, so both happen once.
 """
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import floor
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -13,8 +16,13 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
 
+from alteach.widgets.canvas_text import StampingRenderer
+
 # Sharper than the book's column is wide, yet some fifty frames fit on a page.
 DPI = 125
+# Presented at 1280 × 720, a picture gets the better of these rooms, in pixels.
+ROOMS = ((1260, 570), (940, 700))
+LEAST_PRESENTED_TYPE = 20
 
 Drawing = Callable[[Any], str | None]
 
@@ -27,8 +35,33 @@ class Frame(NamedTuple):
     smallest_text: float
 
 
+def least_points(size: tuple[float, float]) -> float:
+    """The smallest type that a room can read, in a figure of this size in inches."""
+    pixels_per_inch = max(min(width / size[0], height / size[1]) for width, height in ROOMS)
+    # Up to the next half point, so that rounding on the screen cannot undo it.
+    return (floor(2 * LEAST_PRESENTED_TYPE * 72 / pixels_per_inch) + 1) / 2
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Keep a frame's objects young, where Python frees them cheaply.
+
+    Otherwise they age, and every so often bring on a search of all the notebook's objects,
+    which takes longer than a frame.
+    """
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 class Canvas:
     """Axes that keep the layout of their first drawing.
+
+    Type that would be too small to present is enlarged: see :func:`least_points`.
 
     Args:
         panels: The number of axes side by side, or (rows, columns).
@@ -41,7 +74,8 @@ class Canvas:
         self._figure = Figure(size, dpi=DPI, facecolor="white")
         # The padding leaves room for frames whose tick labels are a little longer.
         self._figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.08)
-        self._agg = FigureCanvasAgg(self._figure)
+        self._renderer = _Agg(self._figure).get_renderer()
+        self._least_points = least_points(size)
         self._panels = self._figure.subplots(rows, columns, squeeze=False).ravel()
         self._places: list[Any] = []
 
@@ -52,20 +86,22 @@ class Canvas:
         self._figure.set_layout_engine("none")
         self._places = [ax.get_position(original=True) for ax in self._figure.axes]
 
+    @_collector_paused()
     def render(self, drawing: Drawing) -> Frame:
         """Wipe the figure and draw one frame."""
         self._wipe()
+        gc.collect(1)  # the last frame, before it can grow old
         sentence = self._apply(drawing)
         if len(self._figure.axes) != len(self._places):
             raise ValueError("Every frame must add the same colour bars and twin axes.")
         for ax, place in zip(self._figure.axes, self._places, strict=True):
             ax.set_position(place)
-        self._agg.draw()
-        pixels = self._agg.buffer_rgba()
+        self._renderer.clear()
+        self._figure.draw(self._renderer)
+        pixels = self._renderer.buffer_rgba()
         height, width = pixels.shape[:2]
         image = Image.frombuffer("RGBA", (width, height), pixels).convert("RGB")
-        texts = [t for t in self._figure.findobj(Text) if t.get_visible() and t.get_text()]
-        points = min((float(text.get_fontsize()) for text in texts), default=72.0)
+        points = min(self._renderer.type_sizes, default=72)
         return Frame(image, sentence, points * DPI / 72)
 
     def _apply(self, drawing: Drawing) -> str:
@@ -74,6 +110,9 @@ class Canvas:
         )
         if not isinstance(sentence, str | None):
             raise TypeError(f"draw must return a sentence or None, not {sentence!r}.")
+        for text in self._figure.findobj(Text):
+            if text.get_fontproperties().get_size() < self._least_points:
+                text.set_fontsize(self._least_points)
         return sentence or ""
 
     def _wipe(self) -> None:
@@ -87,6 +126,17 @@ class Canvas:
         for ax in self._panels:
             _remove_artists(ax)
             _reset_settings(ax)
+
+
+class _Agg(FigureCanvasAgg):
+    """One renderer for the layout and the frames, so that text is measured once."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure)
+        self._stamping = StampingRenderer(*self.get_width_height(), DPI)
+
+    def get_renderer(self) -> StampingRenderer:
+        return self._stamping
 
 
 def _remove_artists(ax: Axes) -> None:
