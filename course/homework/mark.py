@@ -1,0 +1,136 @@
+"""Mark a folder of submissions. This runs the students' code as you, and is no sandbox."""
+
+import os
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from course.homework.arguments import parser_for, positive, run_command
+from course.homework.assignment import HomeworkError, draw_assignment
+from course.homework.notebooks import stamp_of
+from course.homework.report import Row, note, printable, write_report
+from course.homework.running import Limits, Marker
+from course.homework.seed import Seed
+from course.homework.stamp import Stamp
+from course.homework.submissions import Submission, find_submissions
+
+LEAST_MEGABYTES = 500  # Python itself needs much of this
+
+
+def admit(
+    submission: Submission, wanted: Stamp, names: list[str], changed_ok: bool
+) -> None:
+    """Refuse a notebook that comes from another hand-out, so that it gets no false zeros."""
+    found = submission.stamp
+    if found is None:
+        if re.search(rf"\b({'|'.join(names)})\b *[=(]", "\n".join(submission.sources)):
+            submission.notes.append("Its stamp is gone, so its seed could not be checked.")
+        else:
+            submission.refusal = "this notebook is not the homework"
+    elif found.version > wanted.version:
+        submission.refusal = "it comes from a newer alteach; update your copy"
+    elif found.part != wanted.part:
+        submission.refusal = f"it is homework {found.part}, not {wanted.part}"
+    elif found.seed_check != wanted.seed_check:
+        submission.refusal = "it was handed out with another seed; check --seed"
+    elif found.questions != wanted.questions:
+        change = describe_change(found.questions, wanted.questions)
+        if changed_ok:
+            submission.notes.append(f"Marked although {change}.")
+        else:
+            submission.refusal = (
+                f"{change}; use the same --add files and the same copy of alteach, "
+                "or pass --allow-changed"
+            )
+
+
+def describe_change(then: tuple[str, ...], now: tuple[str, ...]) -> str:
+    if len(then) != len(now):
+        return f"it was handed out with {len(then)} questions, and there are now {len(now)}"
+    changed = [f"Q{i}" for i, (a, b) in enumerate(zip(then, now, strict=True), 1) if a != b]
+    return f"{', '.join(changed)} changed after it was handed out"
+
+
+def mark_one(marker: Marker, submission: Submission) -> Row:
+    if submission.refusal:
+        return submission, None
+    try:
+        return submission, marker.mark(submission.sources)
+    except Exception as error:  # whatever it was, it must cost only this row
+        submission.refusal = f"it could not be run ({type(error).__name__}: {error!s:.200})"
+        return submission, None
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = parser_for("mark", __doc__)
+    parser.add_argument("folder", type=Path, help="the submissions, unzipped")
+    parser.add_argument(
+        "--out",
+        metavar="FOLDER",
+        type=Path,
+        help="a new folder; by default homework/marks-PART",
+    )
+    for name, default, what in [
+        ("--seconds", Limits.seconds, "the time for each cell"),
+        ("--megabytes", Limits.megabytes, "the memory for each student, on Linux"),
+        ("--jobs", min(os.cpu_count() or 1, 8), "how many to mark at once"),
+    ]:
+        text = f"{what}; by default {default}"
+        parser.add_argument(name, metavar="N", type=positive, default=default, help=text)
+    parser.add_argument(
+        "--allow-changed",
+        action="store_true",
+        help="mark although a question has changed, as after mending its wording",
+    )
+    options = parser.parse_args(argv)
+    out = options.out or Path("homework", f"marks-{options.part}")
+    if not options.seed.strip():
+        raise HomeworkError("Give --seed, with the words that made the hand-out.")
+    if options.megabytes < LEAST_MEGABYTES:
+        raise HomeworkError(
+            f"Python needs room too. Give --megabytes {LEAST_MEGABYTES} or more."
+        )
+    if out.exists() and any(out.iterdir()):
+        raise HomeworkError(
+            f"{out} exists, and may hold your edits. Move it, or give --out a new folder."
+        )
+    submissions = find_submissions(options.folder)
+    if out.resolve().is_relative_to(options.folder.resolve()):
+        raise HomeworkError(
+            f"{out} is among the submissions. Give --out a folder elsewhere."
+        )
+
+    assignment = draw_assignment(options.part, Seed(options.seed), options.add)
+    marker, stamp = (
+        Marker(assignment, Limits(options.seconds, options.megabytes)),
+        stamp_of(assignment),
+    )
+    for submission in submissions:
+        if not submission.refusal:
+            admit(submission, stamp, marker.names, options.allow_changed)
+    # A notebook with no stamp is no evidence that the seed is right.
+    stamped = [s for s in submissions if s.stamp] or submissions
+    if all(s.refusal for s in stamped):
+        reasons = Counter(s.refusal for s in submissions if s.refusal).most_common(5)
+        lines = (f"  {count} of {len(submissions)}: {reason}." for reason, count in reasons)
+        raise HomeworkError(printable("\n".join(["Nothing was marked.", *lines])))
+
+    out.mkdir(parents=True, exist_ok=True)  # now, to fail before the wait
+    print("Running the students' code, with your rights. This is no sandbox.")
+    with ThreadPoolExecutor(options.jobs) as pool:
+        marking = pool.map(partial(mark_one, marker), submissions)
+        rows = list(tqdm(marking, "Marking", len(submissions), unit="file"))
+    write_report(out, assignment, rows)
+    for submission, marked in rows:
+        if text := note(submission, marked):
+            print(printable(f"  {submission.file}: {text}"))
+    done = sum(marked is not None for _, marked in rows)
+    print(f"Marked {done} of {len(rows)}. See {out / 'marks.csv'} and {out / 'feedback'}.")
+
+
+if __name__ == "__main__":
+    run_command(main)

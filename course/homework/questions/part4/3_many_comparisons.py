@@ -1,0 +1,105 @@
+r"""Many comparisons at once.
+
+*In code. Reread "How we reran them" and Exercises 14.1 and 14.4 in chapter 14.*
+
+Compare a strategy with a rival on twenty data sets, and luck alone will probably give one
+p-value below 0.05. Here you write a test for one data set, and then a guard for many.
+
+(a) The *sign test* asks only who won each fold. `first` and `second` are two strategies' scores
+on the same folds. Leave out the folds on which they are equal. Of the $N$ that remain, let $k$
+be the number won by whichever strategy won fewer. The p-value is twice the chance of $k$ or
+fewer heads in $N$ tosses of a fair coin, but never more than 1. If no fold remains, it is 1.
+Return it. You may import `math.comb`.
+
+(b) *Holm's method* adjusts $m$ p-values, so that the chance of any false finding at all stays
+within the level at which you read them.
+
+1. Sort them, smallest first. Multiply the first by $m$, the second by $m - 1$, and so on, down
+   to 1.
+2. Going along that order, raise each product to the largest so far.
+3. Cut any that is above 1 down to 1.
+
+Return the adjusted values in the order in which `p` was given.
+"""
+
+import numpy as np
+
+from course.homework.question import Array, Function, Question, Rng, Test
+
+
+def sign_test(first: Array, second: Array) -> float:
+    from math import comb
+
+    wins, losses = int(np.sum(first > second)), int(np.sum(first < second))
+    tail = sum(comb(wins + losses, k) for k in range(min(wins, losses) + 1))
+    return min(1, 2 * tail / 2 ** (wins + losses))
+
+
+def holm(p: Array) -> Array:
+    order = np.argsort(p)
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def question(rng: Rng) -> Question:
+    def folds(wins: int, losses: int, ties: int = 0) -> tuple[Array, Array]:
+        signs = rng.permutation(np.repeat([1, -1, 0], [wins, losses, ties]))
+        second = rng.integers(60, 90, len(signs))
+        return (second + signs * rng.integers(1, 6, len(signs))) / 100, second / 100
+
+    def shuffled(*p: float) -> tuple[Array]:
+        return ((rng.permutation(p) * rng.uniform(0.8, 1.1)).round(4),)
+
+    many, few = int(rng.integers(7, 13)), int(rng.integers(1, 5))
+    signs = {
+        "Double the chance: either strategy might have won.": lambda a, b: (
+            sign_test(a, b) / 2
+        ),
+        "Leave out the folds that are tied.": lambda a, b: sign_test(a, b + 1e-9),
+    }
+    adjustments = {
+        "Put the values back in the order given.": lambda p: np.sort(holm(p)),
+        "The multiplier falls by 1 at each step.": lambda p: np.minimum(p * len(p), 1),
+        "Raise each product to the largest so far.": lambda p: np.minimum(
+            p * (len(p) - np.argsort(np.argsort(p))), 1
+        ),
+    }
+    return Question(
+        {},
+        [
+            Function(
+                sign_test,
+                ((np.array([5, 6, 7, 8, 4]), np.array([4, 4, 4, 4, 4])), 0.125),
+                [
+                    Test("without ties", 3, [folds(many, few), folds(few, many + 2)]),
+                    Test(
+                        "with ties, and level scores",
+                        2,
+                        [folds(many, few + 1, 3), folds(few, few), folds(0, 0, 4)],
+                    ),
+                ],
+                signs,
+            ),
+            Function(
+                holm,
+                ((np.array([0.04, 0.01, 0.03]),), [0.06, 0.03, 0.06]),
+                [
+                    Test(
+                        "with values far apart",
+                        2,
+                        [shuffled(0.001, 0.004, 0.02, 0.09, 0.4)],
+                    ),
+                    Test(
+                        "with close, equal and large values",
+                        3,
+                        [
+                            shuffled(0.01, 0.011, 0.012, 0.03, 0.03, 0.2),
+                            shuffled(0.02, 0.45, 0.6, 0.9),
+                        ],
+                    ),
+                ],
+                adjustments,
+            ),
+        ],
+    )
