@@ -15,6 +15,7 @@ from readers import SITE
 
 PAGES = SITE / "book"
 PHONE = {"width": 360, "height": 740}
+LAPTOP = {"width": 1280, "height": 720}
 OUTSIDE = re.compile(r"^(?!file:|data:)")
 
 pytestmark = [
@@ -24,6 +25,8 @@ pytestmark = [
     ),
 ]
 
+# Text that is still fading in would count as faint, and a sliding sidebar as narrow.
+STILL = "* { transition: none !important; animation: none !important }"
 SETTLE = """async () => {
     await window.MathJax?.startup?.promise;
     document.querySelectorAll("article details").forEach((fold) => (fold.open = true));
@@ -39,12 +42,81 @@ TOO_WIDE = """() => ["html", ".bd-article-container", ".bd-article"].filter((nam
     const element = document.querySelector(name);
     return element.scrollWidth > element.clientWidth + 1;
 })"""
-# What scrolls sideways, but cannot be reached with the Tab key to be scrolled.
-OUT_OF_REACH = """() => [...document.querySelectorAll("article *:not(mjx-container *)")]
+SCROLLERS = """[...document.querySelectorAll("article *:not(mjx-container *, pre *)")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
-    .filter((box) => /auto|scroll/.test(getComputedStyle(box).overflowX))
-    .filter((box) => box.getAttribute("tabindex") !== "0")
+    .filter((box) => /auto|scroll/.test(getComputedStyle(box).overflowX))"""
+# What scrolls sideways, but has no arrows on its edge, or cannot be reached with Tab.
+UNMARKED = f"""() => {SCROLLERS}
+    .filter((box) => box.getAttribute("tabindex") !== "0"
+        || !getComputedStyle(box).backgroundImage.includes("svg"))
     .map((box) => box.outerHTML.slice(0, 200))"""
+# Scrolls each table to its end, and returns the row names that left, or hid the last column.
+LOST_ROW_NAMES = f"""() => {SCROLLERS}.flatMap((box) => {{
+    box.scrollLeft = box.scrollWidth;
+    const lost = [...box.querySelectorAll("tbody tr")].filter((row) => {{
+        const name = row.querySelector("th:has(+ td)") ?? row.cells[0];
+        const [first, last, frame] = [name, row.lastElementChild, box]
+            .map((part) => part.getBoundingClientRect());
+        return first.left < frame.left - 1 || first.right > last.left + 1;
+    }});
+    box.scrollLeft = 0;
+    return lost.map((row) => row.innerText);
+}})"""
+WIDE_TABLES = """() => [...document.querySelectorAll("article table")]
+    .filter((table) => table.offsetWidth > table.closest("div, section").clientWidth + 1)
+    .map((table) => `${table.offsetWidth} px: ${table.rows[0].innerText}`)"""
+MATHS_CUT_OFF = """() => [...document.querySelectorAll("mjx-math, mjx-math .tex-piece")]
+    .filter((part) => {
+        const block = part.closest("div, p, li, td, th");
+        const [inner, outer] = [part, block].map((each) => each.getBoundingClientRect());
+        return inner.left < outer.left - 1 || inner.right > outer.right + 1;
+    })
+    .map((part) => part.closest(".math").textContent)"""
+STRAY_STOPS = """() => [...document.querySelectorAll("article span.math")].filter((maths) => {
+    if (!/^[,.;:]/.test(maths.nextSibling?.data ?? "")) return false;
+    const stop = new Range();
+    stop.setStart(maths.nextSibling, 0);
+    stop.setEnd(maths.nextSibling, 1);
+    const end = [...maths.querySelectorAll("mjx-math, mjx-math .tex-piece")].at(-1);
+    return stop.getBoundingClientRect().left < end.getBoundingClientRect().right - 2;
+}).map((maths) => maths.textContent)"""
+# The height of the tallest cell of each table, in screens.
+TALLEST_CELLS = """(tables) => tables.map((table) => Math.max(
+    ...[...table.querySelectorAll("td")].map((cell) => cell.offsetHeight / innerHeight)))"""
+DISPLAYS = """(formulas) => formulas.map((formula) => ({
+    tex: formula.dataset.tex,
+    id: formula.id,
+    read: [...formula.querySelectorAll("math")].map((maths) => maths.textContent),
+    size: parseFloat(getComputedStyle(formula.querySelector("mjx-math")).fontSize),
+}))"""
+# The formulas whose size or symbols are not those of their TeX, typeset as it was written.
+UNLIKE_THE_SOURCE = r"""(formulas) => {
+    const plain = formulas.map((formula) => formula.appendChild(
+        MathJax.tex2chtml(formula.dataset.tex.replace(/\\tag\{.*?\}/, ""))));
+    const unlike = formulas.filter((formula, i) => {
+        const both = [formula, plain[i]];
+        const [ours, theirs] = both.map((each) => each.querySelector("mjx-math"));
+        const [read, meant] = both.map((each) => each.querySelector("math").textContent);
+        return read !== meant
+            || Math.abs(ours.offsetWidth - theirs.offsetWidth) > 2
+            || Math.abs(ours.offsetHeight - theirs.offsetHeight) > 4;
+    });
+    plain.forEach((copy) => copy.remove());
+    return unlike.map((formula) => formula.dataset.tex);
+}"""
+# A key press costs a round trip, so the page itself takes a handle through its steps.
+EVERY_STEP = """async (handle) => {
+    const picture = handle.closest(".alteach-slider").querySelector("img");
+    const steps = [];
+    for (const value of [...Array(+handle.max + 1).keys(), handle.defaultValue]) {
+        handle.value = value;
+        handle.dispatchEvent(new Event("input", { bubbles: true }));
+        await picture.decode();
+        steps.push([picture.src, handle.getAttribute("aria-valuetext")]);
+    }
+    const [pictures, texts] = [0, 1].map((i) => new Set(steps.map((step) => step[i])).size);
+    return { pictures, texts, steps: +handle.max + 1 };
+}"""
 # axe is slow over thousands of elements. It gets a copy of the article without MathJax's
 # insides, which are not ours, and with one token of each colour in each listing.
 SWAP_IN_A_LIGHT_COPY = """(article) => {
@@ -81,6 +153,7 @@ def visit(browser, source_path):
     page.on("pageerror", lambda error: seen.errors.append(str(error)))
     page.on("requestfailed", lambda request: seen.errors.append(request.url))
     page.goto(path.as_uri())
+    page.add_style_tag(content=STILL)
     page.evaluate(SETTLE)
     yield seen
     page.close()
@@ -103,35 +176,39 @@ def test_the_maths_renders(visit):
 
 
 def test_every_control_changes_its_figure(visit):
-    for slider in visit.page.locator(".alteach-slider").all():
-        picture = slider.locator("img")
-        for control in slider.locator("label").all():
-            handle = control.get_by_role("slider")
-            start, steps = handle.input_value(), int(handle.get_attribute("max"))
-            pictures, texts = set(), set()
-            for key in ["Home"] + ["ArrowRight"] * steps:
-                handle.press(key)
-                pictures.add(picture.evaluate("(img) => img.decode().then(() => img.src)"))
-                texts.add(handle.get_attribute("aria-valuetext"))
-            assert len(pictures) > 1, control.text_content()
-            assert len(texts) == steps + 1, control.text_content()
-            handle.fill(start)
+    for handle in visit.page.locator(".alteach-slider input:enabled").all():
+        seen = handle.evaluate(EVERY_STEP)
+        assert seen["pictures"] > 1, handle
+        assert seen["texts"] == seen["steps"], handle
+    assert visit.page.locator(".alteach-slider input:disabled").count() == 0
 
 
-def test_a_numbered_chapter_has_a_slider_and_its_own_number(chapter_path, browser):
-    # Without scripts too, the reader gets the start frame.
-    with browser.new_page(java_script_enabled=False) as page:
-        page.route(OUTSIDE, lambda route: route.abort())
-        page.goto((PAGES / f"{chapter_path.stem}.html").as_uri())
+def test_the_keyboard_moves_a_slider(visit):
+    for slider in visit.page.locator(".alteach-slider").all()[:1]:
+        handle, shown = slider.get_by_role("slider").first, set()
+        for key in ("Home", "End"):
+            handle.press(key)
+            shown.add(handle.get_attribute("aria-valuetext"))
+        assert len(shown) == 2
+
+
+def test_a_numbered_chapter_has_a_slider_and_its_own_number(chapter_path):
+    markup = (PAGES / f"{chapter_path.stem}.html").read_text(encoding="utf-8")
+    assert 'class="alteach-slider' in markup
+    assert f'<h1><span class="section-number">{int(chapter_path.stem[:2])}. <' in markup
+
+
+def test_without_scripts_a_slider_shows_its_start_frame(browser):
+    with browser.new_page(java_script_enabled=False, offline=True) as page:
+        page.goto((PAGES / "01-why-ask.html").as_uri())
         assert page.locator(".alteach-slider img:visible").count() > 0
-        number = page.locator("article h1 .section-number").text_content()
-    assert number.strip() == f"{int(chapter_path.stem[:2])}."
 
 
 def test_every_image_has_alt_text(visit):
-    for image in visit.page.locator("article img").all():
+    images = visit.page.locator("article img")
+    for alt in images.evaluate_all("(images) => images.map((image) => image.alt)"):
         # Given none, Sphinx writes the file's name.
-        assert not re.fullmatch(r"\s*|\S+\.\w+", image.get_attribute("alt") or "")
+        assert not re.fullmatch(r"\s*|\S+\.\w+", alt)
 
 
 def test_the_page_is_under_3_mb_before_shared_assets(visit):
@@ -144,20 +221,57 @@ def test_a_phone_needs_no_sideways_scroll(visit):
     assert visit.page.evaluate(TOO_WIDE) == []
 
 
-def test_the_keyboard_reaches_what_scrolls_and_skips_plain_maths(visit):
-    # The tab stops follow the layout after a short delay.
+def test_what_scrolls_shows_it_and_the_keyboard_reaches_it_but_skips_plain_maths(visit):
+    # The marks follow the layout after a short delay.
     with suppress(PlaywrightTimeout):
-        visit.page.wait_for_function(f"!({OUT_OF_REACH})().length", polling=200)
-    assert visit.page.evaluate(OUT_OF_REACH) == []
+        visit.page.wait_for_function(f"!({UNMARKED})().length", polling=200)
+    assert visit.page.evaluate(UNMARKED) == []
     assert visit.page.locator("mjx-container[tabindex='0']").count() == 0
+
+
+def test_a_table_that_scrolls_keeps_its_row_names_in_view(visit):
+    assert visit.page.evaluate(LOST_ROW_NAMES) == []
+
+
+def test_a_phone_does_not_squeeze_prose_into_thin_columns(visit):
+    heights = visit.page.locator("article table").evaluate_all(TALLEST_CELLS)
+    assert [height for height in heights if height > 0.4] == []
+
+
+def test_an_estimate_cannot_wrap_away_from_its_error(visit):
+    cells = visit.page.locator("table.dataframe td").all_text_contents()
+    assert [cell for cell in cells if " ± " in cell] == []
+
+
+def test_a_phone_shows_all_of_every_formula(visit):
+    assert visit.page.evaluate(MATHS_CUT_OFF) == []
+
+
+def test_no_line_starts_with_the_stop_after_a_formula(visit):
+    assert visit.page.evaluate(STRAY_STOPS) == []
+
+
+def test_a_displayed_formula_is_legible_and_is_read_whole_before_its_number(visit):
+    for formula in visit.page.locator("div.math").evaluate_all(DISPLAYS):
+        tags = re.findall(r"\\tag\{(.*?)\}", formula["tex"])
+        assert formula["size"] >= 16
+        assert formula["read"][1:] == [f"({tag})" for tag in tags]
+        for tag in tags:
+            assert formula["id"] == f"equation-{tag.lower().replace('.', '-')}"
+
+
+def test_a_laptop_shows_all_of_every_table_and_each_formula_as_written(visit):
+    visit.page.set_viewport_size(LAPTOP)
+    faults = [
+        *visit.page.evaluate(WIDE_TABLES),
+        *visit.page.locator("div.math").evaluate_all(UNLIKE_THE_SOURCE),
+    ]
+    visit.page.set_viewport_size(PHONE)
+    assert faults == []
 
 
 def serious_faults(page, theme):
     page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
-    # Text that is still fading in would count as faint.
-    page.add_style_tag(
-        content="* { transition: none !important; animation: none !important }"
-    )
     options = {"resultTypes": ["violations"], **RULES[theme]}
     found = Axe().run(page, "article.bd-article", options).response["violations"]
     return [
@@ -180,6 +294,7 @@ def test_axe_finds_nothing_serious_in_either_theme(visit):
 def test_axe_would_notice_text_that_is_faint_in_one_theme(browser):
     with browser.new_page() as page:
         page.goto((PAGES / "bibliography.html").as_uri())
+        page.add_style_tag(content=STILL)
         faint = '<div class="box box-note" style="color: #333">Faint in the dark.</div>'
         page.locator("article.bd-article").evaluate("(a, m) => (a.innerHTML = m)", faint)
         assert serious_faults(page, "light") == []
