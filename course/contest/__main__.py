@@ -62,8 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python run.py contest",
-        description="Race a class's entries for the capstone on the same secret folds, and "
-        f"write a leaderboard. {WARNING}",
+        description="Race each student's `score(state)`, from the capstone, on the same "
+        f"secret folds, and write a leaderboard. {WARNING}",
         epilog="docs/contest.md is the manual.",
     )
     add = parser.add_argument
@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         "folder",
         type=Path,
         metavar="FOLDER",
-        help="a .py file, a notebook or a folder for each student, with `def score(state)`",
+        help="holds a script, a notebook or a folder from each student",
     )
     add(
         "--seed",

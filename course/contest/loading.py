@@ -15,7 +15,7 @@ from alteach.exercises.checking import NotYet, require
 from alteach.exercises.picture import Picture
 
 CALLS = ("check", "race", "reveal", "watch")
-GIVEN = ("np", "display", *CALLS)
+GIVEN = ("np", "display", "guess", *CALLS)
 
 
 def load(cells: dict[str, str], path: Path, note: Callable[[str], Any]) -> Score:
@@ -31,7 +31,7 @@ def load(cells: dict[str, str], path: Path, note: Callable[[str], Any]) -> Score
     vars(exercises).update(calls)
     vars(builtins)["input"] = _no_input
     module = sys.modules["entry"] = ModuleType("entry")
-    vars(module).update(calls, np=np, display=print, __file__=str(path))
+    vars(module).update(calls, np=np, display=print, guess=None, __file__=str(path))
     for file, source in cells.items():
         exec(compile(source, file, "exec"), vars(module))
 

@@ -85,10 +85,8 @@ def _play(
 ) -> None:
     cells, notes = code_of(entry.path, GIVEN)
     report(cells=cells, notes=notes)
-    if entry.has_folder:
-        sys.path.append(
-            str(entry.path.parent)
-        )  # last, or its random.py would hide Python's
+    if entry.has_folder:  # last, or its random.py would hide Python's
+        sys.path.append(str(entry.path.parent))
     _seed_all(pools[0][1].seed + 1)
     score = load(cells, entry.path, lambda note: report(notes=[note]))
     report(loaded=True)

@@ -23,10 +23,8 @@ from course.contest.__main__ import main
 from course.contest.entries import Entry
 from course.contest.limits import Limits, Meter
 from course.contest.reference import RANDOM_RUNS
-from course.contest.sets import Draw
+from course.contest.sets import NEW, Draw
 from course.contest.supervisor import supervise
-
-pytestmark = pytest.mark.xdist_group("contest")
 
 ROOT = Path(__file__).parents[2]
 SEED = "--quiet märmalade 42"
@@ -43,7 +41,7 @@ pathlib.Path(__file__).with_suffix(".pid").write_text(str(child.pid))
 """
 FINISHERS = {
     "Élève 01.py": f"\ufeff# γ\n{MIXED}\nprint(race(score))\n".replace("\n", "\r\n"),
-    "numpy.py": f"{SIMPLE}\nreveal(score, None)\n" + STRAY.format(detached=True),
+    "numpy.py": f"{SIMPLE}\nreveal(score, guess)\n" + STRAY.format(detached=True),
     "=1+1/random.py": "def doubt(state):\n    return abs(state.model.decision(state.unlabelled))\n",
     "=1+1/entry.py": """import sys
 sys.modules.pop("random")
@@ -195,6 +193,13 @@ def test_no_stray_process_or_file_is_left(contest):
     if sys.platform != "win32":  # which cannot trace the orphans of a quick crash
         assert not is_running(contest.folder / "crashes.pid")
     assert not list(contest.folder.rglob("__pycache__"))
+
+
+def test_the_new_sets_are_as_the_capstone_promises():
+    widths = sorted(datasets.load(problem.name).X.shape[1] for problem in NEW)
+    promise = f"three other sets, which have from {widths[0]} to {widths[-1]} features"
+    assert len(widths) == 3
+    assert promise in (ROOT / "book/capstone.ipynb").read_text("utf-8")
 
 
 def test_an_entry_is_given_no_test_row():
