@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup, Tag
 from course.slides.script import Block
 
 NUMBER = re.compile(r"(?:(\d+|[A-Z])\.)?\d+")
+LAST_STOP = re.compile(r"(?<!\\)(?<!\\right)[.,](?=\s*(\\end\{\w+\})?\s*$)")
 
 
 class Exhibits:
@@ -53,7 +54,8 @@ class Exhibits:
         number = rf"\tag{{{block.argument}}}"
         for maths in self.page_of(block).select("[data-tex]"):
             if number in (tex := str(maths["data-tex"])):
-                return tex.replace(number, "")
+                # On a slide it is no part of a sentence.
+                return LAST_STOP.sub("", tex.replace(number, ""))
         raise block.fault(f"The book has no equation ({block.argument}).")
 
     def playground(self) -> Tag:

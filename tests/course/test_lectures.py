@@ -21,7 +21,7 @@ bumps.</div>
 <div class="cell_output"><div class="alteach-slider"><label><span>Width</span></label>
 <script>{"texts": [["1", "5"]]}</script></div></div>
 <div class="cell-caption"><b>Figure 3.10.</b> Widths.</div>
-<div class="math" data-tex="a &lt; b \\tag{3.1}"></div>
+<div class="math" data-tex="a &lt; b. \\tag{3.1}"></div>
 """
 
 each_lecture = pytest.mark.parametrize("script", LECTURES, ids=lambda path: path.stem)
