@@ -1,17 +1,20 @@
-"""How long each of the book's sliders takes to redraw live, beside a new figure per frame.
+"""How long each of the book's sliders takes to redraw live, at its worst position.
 
-Run ``python benchmarks/sliders.py``, optionally followed by the chapters to measure.
+Every position is timed, in CPU time, on a handle's first visit: drawing it and encoding
+the picture. The start is left out, because the cell has drawn it already. "New figure" is
+how many times as long that worst position takes when it is drawn from nothing.
 """
 
 import io
-import sys
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import chdir, redirect_stdout
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -24,7 +27,9 @@ from alteach.widgets.canvas import DPI
 from alteach.widgets.slider_live import to_png
 
 BOOK = Path(__file__).resolve().parents[1] / "book"
-FRAMES = 12
+TARGET = 150  # milliseconds
+
+Position = tuple[int, ...]
 
 
 def sliders_in(chapter: Path) -> Iterator[Slider]:
@@ -44,12 +49,12 @@ def sliders_in(chapter: Path) -> Iterator[Slider]:
             yield outcome.result
 
 
-def redraw(slider: Slider, position: tuple[int, ...]) -> None:
+def redraw(slider: Slider, position: Position) -> None:
     """What the kernel does when a handle reaches a value for the first time."""
     to_png(slider.frame(position))
 
 
-def redraw_naively(slider: Slider, position: tuple[int, ...]) -> None:
+def redraw_naively(slider: Slider, position: Position) -> None:
     """The same picture from a new figure, as ``ipywidgets.interact`` would make it."""
     shape = (1, slider.panels) if isinstance(slider.panels, int) else slider.panels
     figure = Figure(slider.size, dpi=DPI, layout="constrained")
@@ -59,29 +64,68 @@ def redraw_naively(slider: Slider, position: tuple[int, ...]) -> None:
 
 
 def milliseconds(work: Callable[[], None]) -> float:
-    started = perf_counter()
+    started = process_time()
     work()
-    return 1000 * (perf_counter() - started)
+    return 1000 * (process_time() - started)
 
 
-def main(chapters: list[Path]) -> None:
+def first_visits(slider: Slider) -> dict[Position, float]:
+    """Time each position on a copy of the slider, which has drawn only its start."""
+    copy = Slider(
+        slider.draw,
+        alt=slider.alt,
+        panels=slider.panels,
+        size=slider.size,
+        **slider.controls,
+    )
+    redraw(copy, copy.start)
+    others = [position for position in copy.positions() if position != copy.start]
+    return {position: milliseconds(partial(redraw, copy, position)) for position in others}
+
+
+def measure(name: str, slider: Slider, rounds: int) -> float:
+    """Print a slider's line of the table, and return its worst time."""
+    with threadpool_limits(1):
+        visits = [first_visits(slider) for _ in range(rounds)]
+        times = {place: median(visit[place] for visit in visits) for place in visits[0]}
+        place, worst = max(times.items(), key=itemgetter(1))
+        naive = milliseconds(partial(redraw_naively, slider, place))
+    numbers = f"{len(times):10}{median(times.values()):8.0f}{worst:8.0f}"
+    verdict = "  over the target" if worst > TARGET else ""
+    print(f"{name:<40}{numbers}{naive / worst:11.1f}×{verdict}", flush=True)
+    return worst
+
+
+def main(chapters: list[Path], rounds: int) -> None:
     plt.switch_backend("agg")
     # plt.show() has nowhere to show, and would warn about it.
     plt.show = lambda *args, **kwargs: None
-    print(f"{'Milliseconds per frame':<36}{'median':>8}{'worst':>8}{'naive median':>14}")
-    for chapter in chapters:
-        for number, slider in enumerate(sliders_in(chapter), start=1):
-            positions = slider.positions()
-            ours, naive = [], []
-            with threadpool_limits(1):
-                for position in positions[:: max(1, len(positions) // FRAMES)]:
-                    ours.append(milliseconds(partial(redraw, slider, position)))
-                    naive.append(milliseconds(partial(redraw_naively, slider, position)))
-            name = f"{chapter.stem}, slider {number}"
-            print(f"{name:<36}{median(ours):8.0f}{max(ours):8.0f}{median(naive):14.0f}")
+    print(
+        f"{'CPU milliseconds for a first visit':<40} positions  median   worst  new figure"
+    )
+    worst = [
+        measure(f"{chapter.stem}, slider {number}", slider, rounds)
+        for chapter in chapters
+        for number, slider in enumerate(sliders_in(chapter), start=1)
+    ]
+    over = sum(time > TARGET for time in worst)
+    print(
+        f"{over} of {len(worst)} sliders take more than {TARGET} ms at their worst "
+        f"position. The slowest takes {max(worst, default=0):.0f} ms."
+    )
 
 
 if __name__ == "__main__":
-    named = [Path(name).resolve() for name in sys.argv[1:]]
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("chapters", nargs="*", type=Path, help="by default, every notebook")
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        choices=[1, 3, 5],
+        default=1,
+        help="on a busy machine, take the median of so many first visits to each position",
+    )
+    arguments = parser.parse_args()
+    named = [path.resolve() for path in arguments.chapters]
     with TemporaryDirectory() as folder, chdir(folder):  # chapter 16 saves labels
-        main(named or sorted(BOOK.glob("*.ipynb")))
+        main(named or sorted(BOOK.glob("*.ipynb")), arguments.rounds)

@@ -1,6 +1,7 @@
 """Learning curves and estimates, with their standard errors."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -57,8 +58,12 @@ def plot_estimates(ax: Axes, estimates: Mapping[str, Estimate]) -> None:
     """One line a name, top down: a marker at the value, and a bar of one standard error."""
     for line, (name, style) in enumerate(styles_of(estimates).items()):
         value, error = estimates[name]
-        shown = error if np.isfinite(error) else None
-        ax.errorbar(value, line, xerr=shown, capsize=3, markersize=7, **style)
+        # Two lines draw in half the time of ax.errorbar, which matters in a slider.
+        if np.isfinite(error):
+            ends = [value - error, value + error]
+            look: dict[str, Any] = {"color": style["color"], "solid_capstyle": "butt"}
+            ax.plot(ends, [line, line], "|-", markersize=6, **look)
+        ax.plot(value, line, markersize=7, **style)
     _name_the_lines(ax, list(estimates))
 
 

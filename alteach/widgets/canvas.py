@@ -54,6 +54,7 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.collect(0)  # or the next allocation could start that search
         if was_running:
             gc.enable()
 
