@@ -93,7 +93,9 @@ class _Page:
     def _section(self, heading: Tag, title: str) -> Place:
         if heading.name != "h1":
             anchor = str(heading.find_parents("section")[0]["id"])
-            return self._add(anchor, title, "section", [title])
+            is_work = Path(self.address).stem == "bibliography"  # found by any author
+            names = _names_in(title.replace(" et al.", "")) if is_work else []
+            return self._add(anchor, title, "section", [title, *names])
         names = re.sub(r"^(\d+)\. ", r"Chapter \1: ", title).split(": ")
         return self._add("", title, "page", [": ".join(names), *names])
 
@@ -127,7 +129,7 @@ class _Page:
 
 
 def _names_in(term: str) -> list[str]:
-    """ "Bandit, multi-armed (MAB)" is also "Bandit", "multi-armed Bandit" and "MAB"."""
+    """From "Bandit, multi-armed (MAB)": itself, "Bandit", "multi-armed Bandit", "MAB"."""
     name, _, bracketed = term.removesuffix(")").partition(" (")
     noun, _, adjective = name.partition(", ")
     names = [

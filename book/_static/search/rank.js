@@ -17,31 +17,37 @@ const rank = (() => {
   // Pages that mention much, and teach little.
   const ASIDES = /\/(bibliography|instructors|demos|differences|notation|welcome)\.html/;
 
-  const passages = PLACES.flatMap((place) => place.passages);
-  for (const passage of passages) passage.words = Words.of(passage.text);
-  const meanLength = passages.reduce((sum, { words }) => sum + words.length, 0) / passages.length;
-
   // Without its spaces, so that "look-ahead", "look ahead" and "lookahead" are one name.
   const keyOf = (text) => Words.of(text).join("");
   // Of the formulas, only a lone letter has a name.
   const isNameable = (name) => !Words.MATHS.test(name) || /^\\\(\\[a-z]+\\\)$/i.test(name);
+  const keysOf = (names) => names.filter(isNameable).map(keyOf);
   const pageOf = (address) => address.split("#")[0];
+
+  const passages = PLACES.flatMap((place) => place.passages);
+  for (const passage of passages) passage.words = Words.of(passage.text);
+  for (const place of PLACES) {
+    place.titleWords = Words.of([place.title, ...place.names].join(" "));
+    place.pageWords = Words.of(place.page);
+    place.keys = place.kind === "api" ? [] : keysOf(place.names);
+    place.innerKeys = place.kind === "term" ? keysOf(place.passages[0].stressed) : [];
+  }
+  const meanLength = passages.reduce((sum, { words }) => sum + words.length, 0) / passages.length;
 
   /** A place with its best passage: by Okapi BM25, and more for a title, italics or the phrase. */
   function matched(place, rarity, phrase) {
-    const titled = Words.of([place.title, ...place.names].join(" "));
-    const onPage = Words.of(place.page);
+    const { titleWords, pageWords } = place;
+    const sought = [...rarity.keys()];
     const hasPhrase = (words) => ` ${words.join(" ")} `.includes(` ${phrase.join(" ")} `);
     let best = { place, passage: place.passages[0], score: 0, hasAll: false };
     for (const passage of place.passages) {
       const { words, stressed, is_solution } = passage;
-      if (![...rarity.keys()].some((word) => words.includes(word) || titled.includes(word)))
-        continue;
+      if (!sought.some((word) => words.includes(word) || titleWords.includes(word))) continue;
       let [score, hasAll] = [0, true];
       for (const [word, weight] of rarity) {
         const count = words.filter((each) => each === word).length;
         const inText = (2.2 * count) / (count + 0.6 + (0.6 * words.length) / meanLength);
-        const worth = inText + titled.includes(word) + 0.5 * onPage.includes(word);
+        const worth = inText + titleWords.includes(word) + 0.5 * pageWords.includes(word);
         score += weight * worth;
         hasAll &&= worth > 0;
       }
@@ -50,20 +56,24 @@ const rank = (() => {
       if ((hasAll - best.hasAll || score - best.score) > 0)
         best = { place, passage, score, hasAll };
     }
+    // A place that is all about the words is read from where they first come.
+    if (best.score && hasPhrase(Words.of(place.title)))
+      best.passage = place.passages.find(({ words }) => hasPhrase(words)) ?? best.passage;
     return best;
   }
 
   /** The tier of each place that the query names, but for the API's. */
   function namedInBook(query, matches) {
     const keys = [query, Words.topic(query)].map(keyOf);
-    const isAsked = (name) => isNameable(name) && keys.includes(keyOf(name));
-    const tiers = new Map();
-    for (const place of PLACES) {
-      if (place.kind !== "api" && place.names.some(isAsked)) tiers.set(place, place.kind);
-      else if (place.kind === "term" && place.passages[0].stressed.some(isAsked))
-        tiers.set(place, "in a definition");
-    }
-    for (const link of [...tiers.keys()].flatMap((place) => place.taught_at)) {
+    const isAsked = (key) => keys.includes(key);
+    const named = PLACES.filter((place) => place.keys.some(isAsked));
+    const inner = PLACES.filter((place) => place.innerKeys.some(isAsked));
+    const tiers = new Map([
+      ...inner.map((place) => [place, "in a definition"]),
+      ...named.map((place) => [place, place.kind]),
+    ]);
+    const links = named.flatMap((place) => place.taught_at);
+    for (const link of links.length ? links : inner.flatMap((place) => place.taught_at)) {
       // A link to a chapter, or to its exercises, may stop short of the words.
       const near = matches.filter(({ place }) => pageOf(place.address) === pageOf(link));
       const linked = near.find(({ place }) => place.address === link);
@@ -78,12 +88,15 @@ const rank = (() => {
     const isSame = (name) => name.toLowerCase() === query.toLowerCase();
     const isTerm = PLACES.some(({ kind, names }) => kind === "term" && names.some(isSame));
     const ending = `.${query.replace(/\(\)$/, "")}`;
-    return PLACES.filter(({ kind }) => kind === "api")
-      .filter(({ title }) => `.${title}`.toLowerCase().endsWith(ending.toLowerCase()))
-      .map((place) => [
-        place,
-        !isTerm && `.${place.title}`.endsWith(ending) ? "as in code" : "api",
-      ]);
+    const named = PLACES.filter(
+      ({ kind, title }) =>
+        kind === "api" && `.${title}`.toLowerCase().endsWith(ending.toLowerCase()),
+    );
+    const exact = named.filter(({ title }) => `.${title}`.endsWith(ending));
+    if (exact.length && !isTerm) return exact.map((place) => [place, "as in code"]);
+    // Otherwise only the outermost stays near the top: the function, and not three methods too.
+    named.sort((a, b) => a.title.split(".").length - b.title.split(".").length);
+    return named.slice(0, 1).map((place) => [place, "api"]);
   }
 
   return (query) => {

@@ -1,4 +1,13 @@
 // The search page: lists what rank.js finds for ?q=, each with an excerpt.
+
+/** The results, and the query that gave them: a respelt one, if the typed one gives none. */
+function search(typed) {
+  const results = rank(typed);
+  if (results.length) return { query: typed, results };
+  const query = respelt(typed);
+  return { query, results: rank(query) };
+}
+
 addEventListener("DOMContentLoaded", () => {
   const AT_ONCE = 20; // results
   const EXCERPT = 55; // words
@@ -60,11 +69,7 @@ addEventListener("DOMContentLoaded", () => {
   }
   document.title = `${typed} — ${document.title}`;
 
-  let [query, results] = [typed, rank(typed)];
-  if (!results.length) {
-    query = respelt(typed);
-    results = rank(query);
-  }
+  const { query, results } = search(typed);
   if (query !== typed || !results.length) status.append(`Nothing was found for “${typed}”. `);
   if (results.length) {
     status.append(`${results.length} result${results.length > 1 ? "s" : ""} for “${query}”.`);
