@@ -238,6 +238,11 @@ def test_a_phone_does_not_squeeze_prose_into_thin_columns(visit):
     assert [height for height in heights if height > 0.4] == []
 
 
+def test_a_printed_sentence_wraps(visit):
+    for text in visit.page.locator(".stream [data-scrolls]").all_text_contents():
+        assert "  " in text  # lined up in columns
+
+
 def test_an_estimate_cannot_wrap_away_from_its_error(visit):
     cells = visit.page.locator("table.dataframe td").all_text_contents()
     assert [cell for cell in cells if " ± " in cell] == []

@@ -1,4 +1,4 @@
-"""Prepare tables for narrow columns, where ``book.css`` wraps or stacks their cells."""
+"""Mark what ``book.css`` may wrap or stack, in tables and printed text, to fit a column."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ CELL = re.compile(r"<td\b.*?</td>")
 WORDY = 8  # words in a cell
 
 
-def unbroken(markup: str) -> str:
+def _unbroken(markup: str) -> str:
     """A table in which each estimate stays on one line with its error."""
     return CELL.sub(lambda cell: cell[0].replace(" ± ", "&nbsp;±&nbsp;"), markup)
 
@@ -32,9 +32,13 @@ def _stack_if_wordy(table: nodes.table) -> None:
 def _on_doctree_resolved(app: Sphinx, doctree: nodes.document, name: str) -> None:
     for output in doctree.findall(nodes.raw):
         if 'class="dataframe"' in output.astext():
-            output[:] = [nodes.Text(unbroken(output.astext()))]
+            output[:] = [nodes.Text(_unbroken(output.astext()))]
     for table in doctree.findall(nodes.table):
         _stack_if_wordy(table)
+    for printed in doctree.findall(nodes.literal_block):
+        # Text that is lined up with spaces must keep its lines.
+        if "stream" in printed["classes"] and "  " not in printed.astext():
+            printed["classes"].append("sentences")
 
 
 def _open_cell(page: HTML5Translator, cell: nodes.entry) -> None:
