@@ -144,6 +144,7 @@ class TestATrialDeck:
         first = picture.get_attribute("src")
         handle.click(position={"x": 2, "y": 10})
         expect(handle).to_have_attribute("aria-valuetext", "0")
+        expect(handle).not_to_be_focused()
         trial.keyboard.press("PageDown")
         expect(handle).to_have_attribute("aria-valuetext", "100")
         assert picture.get_attribute("src") != first
@@ -157,7 +158,9 @@ class TestATrialDeck:
         board.press("Enter")
         expect(trial.locator("#left")).to_have_text("29")
         assert trial.evaluate("Reveal.getIndices().h") == 4
-        trial.keyboard.press("PageUp")
+        board.click()
+        expect(trial.locator("#board:focus")).to_have_count(0)
+        trial.keyboard.press("ArrowLeft")
         assert trial.evaluate("Reveal.getIndices().h") == 3
 
     def test_the_speaker_sees_the_notes_with_their_maths(self, trial):

@@ -35,7 +35,5 @@ document.addEventListener("DOMContentLoaded", () => {
   });
 });
 
-// A handle that kept the focus after a drag would take the clicker's keys.
-document.addEventListener("pointerup", () => {
-  if (document.activeElement.matches(".alteach-slider input")) document.activeElement.blur();
-});
+// A handle or a board that kept the focus after the mouse would take the clicker's keys.
+document.addEventListener("pointerup", () => setTimeout(() => document.activeElement.blur()), true);
