@@ -2,6 +2,7 @@
 
 import copy
 import importlib.util
+import keyword
 import re
 import traceback
 from collections.abc import Sequence
@@ -93,6 +94,8 @@ def draw_assignment(part: int, seed: Seed, added: Sequence[Path] = ()) -> Assign
         for name in [*question.data, *(task.item.name for task in question.tasks)]:
             if name in taken:
                 raise HomeworkError(f"{path}: the name `{name}` is taken. Choose another.")
+            if not name.isidentifier() or keyword.iskeyword(name):
+                raise HomeworkError(f"{path}: `{name}` is no Python name. Choose another.")
             taken.add(name)
         questions.append(question)
     return Assignment(part, seed, questions)
@@ -108,6 +111,8 @@ def draw_question(number: int, path: Path, seed: Seed) -> Drawn:
             f"it has {len(question.items)} items, but {len(texts)} paragraphs of its "
             "docstring begin with (a), (b) and so on. Write one for each item."
         )
+    for item in question.items:
+        check_item(item)
     tasks = [
         Task(number, letter, text.strip(), item)
         for letter, text, item in zip(ascii_lowercase, texts, question.items, strict=False)
@@ -115,6 +120,24 @@ def draw_question(number: int, path: Path, seed: Seed) -> Drawn:
     return Drawn(
         number, path, title.rstrip("."), opening.strip(), dict(question.data), tasks
     )
+
+
+def check_item(item: Item) -> None:
+    shares = (
+        [test.marks for test in item.tests] if isinstance(item, Function) else [item.marks]
+    )
+    if not (shares and all(isinstance(marks, int) and marks > 0 for marks in shares)):
+        raise HomeworkError(f"the marks for `{item.name}` must be whole numbers above 0.")
+    if isinstance(item, Function):
+        if not all(test.calls for test in item.tests):
+            raise HomeworkError(f"a test of `{item.name}` has no calls.")
+        for call in (call for test in item.tests for call in test.calls):
+            result(item.solution, call)  # so that a crash is reported with its line
+        arguments, expected = item.example
+        if not judge.agrees(got := result(item.solution, arguments), expected, 0.001):
+            raise HomeworkError(
+                f"`{item.name}` gives {got}, but its example expects {expected}."
+            )
 
 
 def load(path: Path) -> ModuleType:

@@ -4,28 +4,18 @@ from pathlib import Path
 
 import nbformat
 
-from course.homework import judge
 from course.homework.arguments import parser_for, run_command
-from course.homework.assignment import Assignment, HomeworkError, draw_assignment, result
+from course.homework.assignment import Assignment, HomeworkError, draw_assignment
 from course.homework.notebooks import answer_key, hand_out
-from course.homework.question import Function
 from course.homework.running import Limits, Marker
 from course.homework.seed import WEAK_BELOW, Seed, strong_seed
 
 
 def check_solutions(assignment: Assignment) -> None:
-    """Try the solutions on their examples, and mark the key as a student's notebook."""
-    faults = []
-    for task in assignment.tasks:
-        if isinstance(item := task.item, Function):
-            arguments, expected = item.example
-            if not judge.agrees(got := result(item.solution, arguments), expected, 0.001):
-                faults.append(
-                    (task, f"Its example expects {expected}, but it gives {got}.")
-                )
+    """Mark the key as if it were a student's notebook."""
     key = [cell.source for cell in answer_key(assignment).cells if cell.cell_type == "code"]
     scores = Marker(assignment, Limits()).mark(key).scores
-    faults += [(s.test.task, s.reason) for s in scores if s.marks < s.test.marks]
+    faults = [(s.test.task, s.reason) for s in scores if s.marks < s.test.marks]
     if faults:
         lines = (
             f"  {assignment.questions[task.question - 1].path}, `{task.item.name}`: {reason}"
@@ -54,12 +44,6 @@ def main(argv: list[str] | None = None) -> None:
             f"  --seed {strong_seed()}"
         )
     assignment = draw_assignment(options.part, Seed(options.seed), options.add)
-    try:
-        check_solutions(assignment)
-    except (TypeError, ValueError, LookupError, ArithmeticError, NameError) as error:
-        raise HomeworkError(
-            f"A solution fails on one of its own tests: {error!r}"
-        ) from error
     sheet = options.out / f"homework-{options.part}.ipynb"
     key = options.out / "keys" / f"homework-{options.part}-key.ipynb"
     texts = {
@@ -72,6 +56,7 @@ def main(argv: list[str] | None = None) -> None:
                 f"{path} exists, and differs: it was edited, or has another seed or other "
                 "questions. Nothing was written. Move it, or give --out another folder."
             )
+    check_solutions(assignment)
     key.parent.mkdir(parents=True, exist_ok=True)
     for path, text in texts.items():
         path.write_text(text, "utf-8")

@@ -3,8 +3,7 @@
 import os
 import re
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from tqdm import tqdm
@@ -65,6 +64,18 @@ def mark_one(marker: Marker, submission: Submission) -> Row:
         return submission, None
 
 
+def mark_all(marker: Marker, submissions: list[Submission], jobs: int) -> list[Row]:
+    """Threads are enough, since each student's code runs in a kernel of its own."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        marking = [pool.submit(mark_one, marker, submission) for submission in submissions]
+        for _ in tqdm(as_completed(marking), "Marking", len(marking), unit="file"):
+            pass
+        return [future.result() for future in marking]
+    finally:
+        pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for the whole class
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = parser_for("mark", __doc__)
     parser.add_argument("folder", type=Path, help="the submissions, unzipped")
@@ -105,10 +116,8 @@ def main(argv: list[str] | None = None) -> None:
         )
 
     assignment = draw_assignment(options.part, Seed(options.seed), options.add)
-    marker, stamp = (
-        Marker(assignment, Limits(options.seconds, options.megabytes)),
-        stamp_of(assignment),
-    )
+    marker = Marker(assignment, Limits(options.seconds, options.megabytes))
+    stamp = stamp_of(assignment)
     for submission in submissions:
         if not submission.refusal:
             admit(submission, stamp, marker.names, options.allow_changed)
@@ -121,9 +130,7 @@ def main(argv: list[str] | None = None) -> None:
 
     out.mkdir(parents=True, exist_ok=True)  # now, to fail before the wait
     print("Running the students' code, with your rights. This is no sandbox.")
-    with ThreadPoolExecutor(options.jobs) as pool:
-        marking = pool.map(partial(mark_one, marker), submissions)
-        rows = list(tqdm(marking, "Marking", len(submissions), unit="file"))
+    rows = mark_all(marker, submissions, options.jobs)
     write_report(out, assignment, rows)
     for submission, marked in rows:
         if text := note(submission, marked):

@@ -13,7 +13,7 @@ Row = tuple[Submission, Marked | None]
 # A spreadsheet leaves these as they are: a short plain number, or text that is no date.
 SAFE_IN_A_CELL = re.compile(
     r"[1-9]\d{0,10}|(?!(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d+$"
-    r"|(true|false)$)[^\W\d].*|\d.*[^\W\d]{4}.*|",
+    r"|(true|false)$)[^\W\d].*|\d.*(_|\.ipynb).*|",
     re.IGNORECASE | re.DOTALL,
 )
 

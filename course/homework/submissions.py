@@ -12,8 +12,8 @@ from course.homework.stamp import Stamp, find_stamp
 
 LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 MOST_BYTES = 100 * 2**20
-# What a browser adds to a second copy, and what follows the student's number in Canvas.
-COPY_MARKS = re.compile(r" ?\(\d+\)$|(?<=_\d{4})\d*_\d{4,}_.*")
+# What a browser adds to a second copy, or what follows the student's number in Canvas.
+COPY_MARKS = re.compile(r" ?\(\d+\)$|(_\d{4,})_\d{4,}_.*")
 
 
 @dataclass
@@ -33,16 +33,18 @@ def find_submissions(folder: Path) -> list[Submission]:
         raise HomeworkError(f"{folder} is not a folder. {cure}")
     top = folder
     # Unzipping often wraps the class in one more folder.
-    while len(inside := entries(top)) == 1 and inside[0].is_dir():
+    while len(inside := entries(top)) == 1 and len(notebooks_in(inside[0])) > 1:
         top = inside[0]
     found = []
     for entry in entries(top):
         student = tidy(entry.name if entry.is_dir() else entry.stem)
-        files = files_in(entry)
-        notebooks = [path for path in files if ".ipynb" in path.name.lower()]
+        notebooks = notebooks_in(entry)
         found += [read(student, path, folder) for path in notebooks]
         if not notebooks:
-            held = ", ".join(tidy(path.name) for path in files[:5]) or "an empty folder"
+            held = (
+                ", ".join(tidy(path.name) for path in files_in(entry)[:5])
+                or "an empty folder"
+            )
             refusal = f"no .ipynb file, only {held}"
             found.append(Submission(student, relative(entry, folder), refusal=refusal))
     if not found:
@@ -57,7 +59,7 @@ def find_submissions(folder: Path) -> list[Submission]:
 
 
 def owner(submission: Submission) -> str:
-    return COPY_MARKS.sub(lambda m: re.sub(r"\D.*", "", m[0]), submission.student)
+    return COPY_MARKS.sub(r"\1", submission.student)
 
 
 def entries(folder: Path) -> list[Path]:
@@ -74,6 +76,11 @@ def files_in(path: Path) -> list[Path]:
         entry for entry in entries(path) if not (entry.is_symlink() and entry.is_dir())
     )
     return [file for entry in inside for file in files_in(entry)]
+
+
+def notebooks_in(path: Path) -> list[Path]:
+    """Also those that a browser has renamed, as to work.ipynb.txt."""
+    return [file for file in files_in(path) if ".ipynb" in file.name.lower()]
 
 
 def tidy(name: str) -> str:

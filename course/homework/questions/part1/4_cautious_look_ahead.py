@@ -50,7 +50,7 @@ def futures(K: Array, labelled: Array, y: Array, whole_pool: bool = False) -> Ar
         [vote_chances(K, np.append(labelled, x), np.append(y, a)) for a in (-1, 1)]
         for x in U
     ]
-    p = np.array(after) if whole_pool else np.array(after)[:, :, U]
+    p: Array = np.array(after) if whole_pool else np.array(after)[:, :, U]
     return np.mean(-p * np.log2(p) - (1 - p) * np.log2(1 - p), axis=2)
 
 

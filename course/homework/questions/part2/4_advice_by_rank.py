@@ -72,7 +72,7 @@ def question(rng: Rng) -> Question:
         "Equal scores share their weight.": lambda s, decay: by_rank(
             np.argsort(np.argsort(-s, kind="stable")), decay
         ),
-        "Equal scores do not all take the best of their ranks.": lambda s, decay: by_rank(
+        "Equal scores do not all take their best rank.": lambda s, decay: by_rank(
             (s > s[:, None]).sum(axis=1), decay
         ),
     }
@@ -80,8 +80,8 @@ def question(rng: Rng) -> Question:
         "An expert gives nothing back to itself.": lambda w, a, i, g, eta, share: (
             shared_weights(w, a, i, g, eta, share * (len(w) - 1) / len(w))
         ),
-        "Eq. (7.3) divides η by the number of arms, not of experts.": lambda w, a, i, g, eta, share: (
-            shared_weights(w, a, i, g * a.shape[1] / len(w), eta, share)
+        "Divide η by m, not by k.": lambda w, a, i, g, eta, share: shared_weights(
+            w, a, i, g * a.shape[1] / len(w), eta, share
         ),
     }
     small = np.array([1.0, 1.0]), np.array([[1.0, 0.0], [0.0, 1.0]]), 0, 1.0, 0.5, 0.1

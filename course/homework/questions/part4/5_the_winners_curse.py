@@ -18,8 +18,8 @@ deficiency on the set that was left out, for each of the eight. Compare their me
 sets, and its mean on the judging sets. Give the average of each over the 70 ways, in that order.
 
 (d) Does trying more variants deepen the curse? The *optimism* is the second number of (c) minus
-the first. Find it when only the first 2 variants are tried, then the first 4, and then the first
-8. What would you expect if only one were tried?
+the first. Find it when only the first 2 variants are tried, then the first 4, and then the
+first 8. What would you expect if only one were tried?
 """
 
 from itertools import combinations

@@ -5,8 +5,8 @@ chapter 19.*
 
 We want a fixed model's error rate on a pool of $n = 40$ rows. `mistakes` is 1 where the model is
 wrong, and `model_doubt` is its doubt about each row. A real tester cannot see `mistakes`. You
-can, so you can work out exactly how well a way of testing would do. Do not simulate. The pool is made
-up, and has a trap in it.
+can, so you can work out exactly how well a way of testing would do. Do not simulate.
+The pool is made up, and has a trap in it.
 
 We draw $T = 10$ rows independently, *with* replacement. A share $s$ of the chance is spread
 evenly, and the rest follows the doubt. So in each draw, row $i$ has the chance
