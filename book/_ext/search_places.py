@@ -111,7 +111,8 @@ class _Page:
             return self._definition(block, term, "term", _names_in(term))
         if block.name == "tr" and (kind := TABLES_OF_NAMES.get(Path(self.address).stem)):
             names = _text(block.select("td")[0])
-            return self._definition(block, names, kind, _other_names(names))
+            title = f"The symbol {names}" if kind == "symbol" else names
+            return self._definition(block, title, kind, _other_names(names))
         if block.select_one("strong") and (numbered := NUMBERED.match(text)):
             name = numbered[0]
             anchor = re.sub(r"\W", "-", name.lower())

@@ -26,7 +26,7 @@ LEADS = {
     "QUIRE": ["glossary#term-quire", "b-certificate-and-rivals#quire"],
     "deficiency": ["glossary#term-deficiency", "02-deficiency#two-areas"],
     "CEM": ["glossary#term-cem", "08-cem#look-at-the-pool-instead"],
-    "margin sampling": ["glossary#", "glossary#", "glossary#", "03-simple#"],
+    "margin sampling": ["glossary#", "glossary#", "glossary#", "03-simple"],
     "core-set": ["glossary#term-core-set-method", "05-kff#notes"],
     "coreset": ["glossary#term-core-set-method"],
     "β": ["notation#", "notation#", "10-comb#"],
@@ -153,7 +153,11 @@ def test_excerpts_have_the_word_and_typeset_maths_and_pass_axe(page):
     page.add_style_tag(content="* { transition: none !important }")
     for theme in ("light", "dark"):
         page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
-        faults = Axe().run(page, ".bd-search-container").response["violations"]
+        faults = (
+            Axe()
+            .run(page, ".bd-search-container", {"preload": False})
+            .response["violations"]
+        )
         assert [(fault["id"], fault["nodes"][0]["html"]) for fault in faults] == []
 
 
