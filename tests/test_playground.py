@@ -1,5 +1,8 @@
 """What Python does for the playground. tests/book/test_playground.py plays it."""
 
+import re
+from html import unescape
+
 import pytest
 
 from alteach.replication.baram import baram_folds, tuned_svm
@@ -25,8 +28,8 @@ def test_bad_arguments_are_refused(problems, options, cure):
 
 def test_only_the_chosen_problems_are_offered_in_their_order():
     html = Playground("satellites", "xor", budget=2)._repr_html_()
-    assert html.index("Satellites") < html.index("XOR")
-    assert "Ring" not in html
+    titles = re.findall(r'"title":"(.*?)"', unescape(html))
+    assert titles == ["Satellites", "XOR"]
 
 
 def test_a_seed_fixes_the_game():

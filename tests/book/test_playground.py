@@ -281,9 +281,9 @@ def test_it_plays_in_jupyterlab(run_in_lab):
     assert len(player.bought) == 3
 
     page.keyboard.press("f")
-    expect(player.find("#game")).to_have_attribute("data-layout", "stage")
+    expect(player.element).to_have_attribute("data-presenting", "")
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
-    expect(player.find("#game")).to_have_attribute("data-layout", "column")
+    expect(page.locator("alteach-playground:not([data-presenting])")).to_be_visible()
     assert len(player.bought) == 3
 
     light = player.find("#game").evaluate("(e) => getComputedStyle(e).backgroundColor")

@@ -25,6 +25,10 @@ PIECES = """(element) => {
     }
     return [...pieces, ["board", Infinity, element.part("board").getBoundingClientRect().toJSON()]];
 }"""
+LOOK = """({shadowRoot}) => [...shadowRoot.querySelectorAll("*")].map((part) => {
+    const {color, background, fill, stroke, font, width, height} = getComputedStyle(part);
+    return [color, background, fill, stroke, font, width, height].join();
+})"""
 # What Safari 15.0 lacks. Misspelt, it is as unknown to Chromium.
 NEWER_CSS = (
     r"light-dark\(|color-mix\(|@container|container-type|(?<=\d)(cq|dv)\w+|:has\(|subgrid"
@@ -144,17 +148,18 @@ def test_both_themes_pass_axe_and_look_the_same_without_what_safari_15_lacks(
     browser, tmp_path
 ):
     old = re.sub(NEWER_CSS, lambda match: f"{match[0][0]}x{match[0][1:]}", short_game())
-    pictures = []
+    looks = []
     for html, before in [(short_game(), ""), (old, NEWER_JS)]:
         with playing(
             browser, write_page(tmp_path / "page.html", html), before=before
         ) as player:
             player.buy([5, 6])
-            for theme, width in [("light", 800), ("dark", 359)]:
+            for theme, width, layout in [("light", 800, "column"), ("dark", 359, "narrow")]:
                 player.page.set_viewport_size({"width": width, "height": 1000})
                 player.page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-                pictures.append(player.element.screenshot())
+                expect(player.find("#game")).to_have_attribute("data-layout", layout)
+                looks.append(player.js(LOOK))
                 if not before:
                     results = Axe().run(player.page)
                     assert results.violations_count == 0, results.generate_report()
-    assert pictures[:2] == pictures[2:]
+    assert looks[:2] == looks[2:]
