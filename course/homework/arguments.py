@@ -46,6 +46,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def make_private(folder: Path) -> None:
+    """Make a folder that git will not commit, so that a fork cannot publish it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (rules := folder / ".gitignore").exists():
+        rules.write_text("*\n")
+
+
 def run_command(main: Callable[[], None]) -> None:
     # A Windows log may not have every letter of a student's name.
     sys.stdout.reconfigure(errors="replace", line_buffering=True)  # type: ignore[union-attr]

@@ -27,6 +27,7 @@ TITLES = {
     5: "Part V: Active learning today",
 }
 MOST_DRAWS = 5000
+NOTEBOOKS_OWN = ("np", "example", "shapes", "shape", "name", "answer")
 
 
 class HomeworkError(Exception):
@@ -80,7 +81,7 @@ class Assignment:
 
 def draw_assignment(part: int, seed: Seed, added: Sequence[Path] = ()) -> Assignment:
     paths = [*sorted(QUESTIONS.glob(f"part{part}/*.py")), *added]
-    questions, taken = [], {"np", "example"}
+    questions, taken = [], set(NOTEBOOKS_OWN)
     for number, path in enumerate(paths, 1):
         try:
             question = draw_question(number, path, seed)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import nbformat
 
-from course.homework.arguments import parser_for, run_command
+from course.homework.arguments import make_private, parser_for, run_command
 from course.homework.assignment import Assignment, HomeworkError, draw_assignment
 from course.homework.notebooks import answer_key, hand_out
 from course.homework.running import Limits, Marker
@@ -57,7 +57,7 @@ def main(argv: list[str] | None = None) -> None:
                 "questions. Nothing was written. Move it, or give --out another folder."
             )
     check_solutions(assignment)
-    key.parent.mkdir(parents=True, exist_ok=True)
+    make_private(key.parent)
     for path, text in texts.items():
         path.write_text(text, "utf-8")
     print(

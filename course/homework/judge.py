@@ -71,7 +71,7 @@ def fault(given: Any, right: Any, likely: list[str]) -> str:
     elif array.squeeze().shape != np.squeeze(right).shape:
         hint = f"Its shape is {array.shape}, and should be {shape}."
     elif not np.isfinite(array).all():
-        hint = "Look for 0 / 0, the logarithm of 0, or an exponential that overflows."
+        hint = "Look for 0 / 0, the logarithm of 0, or an exponential out of range."
     elif np.asarray(right).dtype.kind == "i" and agrees(array - 1, right, 0):
         hint = "Each is one too high. Positions are counted from 0."
     else:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from course.homework.arguments import parser_for, positive, run_command
+from course.homework.arguments import make_private, parser_for, positive, run_command
 from course.homework.assignment import HomeworkError, draw_assignment
 from course.homework.notebooks import stamp_of
 from course.homework.report import Row, note, printable, write_report
@@ -105,7 +105,7 @@ def main(argv: list[str] | None = None) -> None:
         raise HomeworkError(
             f"Python needs room too. Give --megabytes {LEAST_MEGABYTES} or more."
         )
-    if out.exists() and any(out.iterdir()):
+    if out.exists() and any(path.name != ".gitignore" for path in out.iterdir()):
         raise HomeworkError(
             f"{out} exists, and may hold your edits. Move it, or give --out a new folder."
         )
@@ -128,7 +128,7 @@ def main(argv: list[str] | None = None) -> None:
         lines = (f"  {count} of {len(submissions)}: {reason}." for reason, count in reasons)
         raise HomeworkError(printable("\n".join(["Nothing was marked.", *lines])))
 
-    out.mkdir(parents=True, exist_ok=True)  # now, to fail before the wait
+    make_private(out)  # now, to fail before the wait
     print("Running the students' code, with your rights. This is no sandbox.")
     rows = mark_all(marker, submissions, options.jobs)
     write_report(out, assignment, rows)

@@ -1,6 +1,7 @@
 """An assignment as nbgrader's notebooks: the answer key, the hand-out and the hidden tests."""
 
 import copy
+import inspect
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -137,7 +138,12 @@ def cells_of(question: Drawn) -> list[NotebookNode]:
         ]
         if isinstance(item, Function):
             arguments, expected = item.example
-            listed = "".join(f"        {plain(argument)},\n" for argument in arguments)
+            named = zip(
+                arguments, inspect.signature(item.solution).parameters, strict=False
+            )
+            listed = "".join(
+                f"        {plain(value)},  # {word}\n" for value, word in named
+            )
             call = (
                 f"    {item.name},\n    [\n{listed}    ],\n    expected={plain(expected)},"
             )

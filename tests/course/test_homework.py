@@ -354,6 +354,7 @@ def test_the_manuals_question_is_handed_out_and_marked(here):
     sheet = Path("homework/homework-3.ipynb")
     assert "Question 6: Least confidence" in sheet.read_text("utf-8")
     assert "np.max(P" not in sheet.read_text("utf-8")
+    assert Path("homework/keys/.gitignore").read_text() == "*\n"
     answer = "def least_confidence(P):\n    return [1 - max(row) for row in P]"
     save(here / "in/student-01.ipynb", nbformat.read(sheet, 4), q6b=answer)
     mark.main(["3", "in", *options])

@@ -74,7 +74,6 @@ def question(rng: Rng) -> Question:
                 entropy,
                 2,
                 {"Use logarithms to base 2.": entropy * np.log(2)},
-                within=0.01,
             ),
         ],
     )

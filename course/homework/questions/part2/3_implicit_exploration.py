@@ -30,7 +30,7 @@ too, in which $\exp(-\text{rate} \cdot \hat L_i)$ rounds to 0 for every arm.
 
 import numpy as np
 
-from course.homework.question import Array, Function, Question, Rng, Test
+from course.homework.question import Array, Function, Question, Rng, Test, require
 
 
 def squared_errors(p: Array, losses: Array, kappa: float) -> Array:
@@ -48,11 +48,12 @@ def replay(arms: Array, losses: Array, m: int, rate: float, kappa: float) -> Arr
 
 def long_game(rng: Rng) -> tuple[Array, Array, int, float, float]:
     """Playing the likeliest arm keeps the totals close, so rounding errors do not grow."""
-    losses, totals, arms = rng.uniform(0.7, 1, 1500).round(2), np.zeros(3), []
+    losses, totals, arms = rng.uniform(0.7, 1, 1800).round(2), np.zeros(3), []
     for loss in losses:
         p = np.exp(totals.min() - totals)
         arms.append(int(p.argmax()))
         totals[arms[-1]] += loss / (p.max() / p.sum() + 0.1)
+    require(np.exp(-totals).max() == 0)
     return np.array(arms), losses, 3, 1.0, 0.1
 
 

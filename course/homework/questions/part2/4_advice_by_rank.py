@@ -54,7 +54,7 @@ def by_rank(ranks: Array, decay: float) -> Array:
 
 def question(rng: Rng) -> Question:
     def scores(*values: float) -> tuple[Array, float]:
-        scaled = rng.permutation(values) * rng.integers(2, 9) - rng.integers(20)
+        scaled = rng.permutation(values) * (rng.integers(2, 9) / 2) - rng.integers(20)
         return scaled, rng.integers(3, 9) / 10
 
     def trial(

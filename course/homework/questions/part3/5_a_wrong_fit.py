@@ -5,9 +5,11 @@ r"""What a wrong fit costs.
 The Logistic Bound judges a batch by $J$ at the fitted weights, because it does not know the true
 ones. Here you know both: `w_fitted` and `w_true`.
 
-`clinic` is a pool of 14 rows with three features. None is labelled, and $\mu = 0.1$. Write
-$J_w(\mathcal B)$ for Eq. (13.1), with every row weighted using $w$, and with $M$ summed over all
-14 rows. There are only 364 batches of three different rows, so you can try them all with
+`clinic` is a pool of 14 rows with three features. None is labelled, and $\mu = 0.1$. A batch's $J$
+*at* some weights is Eq. (13.1), with each row's $D$ found from those weights, and with $M$ summed
+over all 14 rows.
+
+There are only 364 batches of three different rows, so you can try them all with
 `itertools.combinations`. List a batch's positions in increasing order. There are no ties.
 
 (a) Which batch has the least $J$ at `w_fitted`?

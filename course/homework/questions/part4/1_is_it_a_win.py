@@ -1,6 +1,6 @@
 r"""Is it a win?
 
-*On paper. Reread "Is it chance?" and Exercise 14.4 in chapter 14.*
+*On paper. Reread "Logistic Bound" and Exercise 14.4 in chapter 14.*
 
 Two strategies ran on the same six folds. `ours` and `theirs` count the test rows that each got
 right, fold by fold. A *lead* is ours minus theirs on one fold. Treat the folds as independent.
@@ -38,7 +38,7 @@ def question(rng: Rng) -> Question:
     unpaired = leads.mean() / np.sqrt((ours.var(ddof=1) + theirs.var(ddof=1)) / 6)
     totals = np.abs(SIGNS @ leads)
     share, folds = np.mean(totals >= leads.sum()), 6 * (5 / t) ** 2
-    require(0.9 < t < 3 and 0.15 < folds % 1 < 0.85)
+    require(0.6 < t < 2.3 and 0.15 < folds % 1 < 0.85)
     divisor = "Divide by N - 1 in a standard deviation."
     shares = {
         "Count both directions.": share / 2,
