@@ -54,6 +54,15 @@ def test_a_step_shows_the_true_boundary_and_the_query(ax):
     assert ax.collections[-1].get_offsets().tolist() == fold.X[step.query].tolist()
 
 
+@pytest.mark.parametrize("y", [None, [1, 1, 1, 1]])
+def test_labelled_rows_are_drawn_large_with_or_without_their_classes(ax, y):
+    X = np.arange(8).reshape(4, 2)
+    plot_pool(ax, X, y, labelled=[3, 1])
+    pool, labelled = ax.collections
+    assert labelled.get_offsets().tolist() == [[6, 7], [2, 3]]
+    assert labelled.get_sizes().min() > 3 * pool.get_sizes().max()
+
+
 def test_a_pool_needs_two_features(ax):
     with pytest.raises(ValueError, match="two features"):
         plot_pool(ax, np.zeros((5, 3)))

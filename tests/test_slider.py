@@ -145,6 +145,15 @@ def test_the_page_holds_every_frame_and_keeps_text_as_text():
     assert Image.open(BytesIO(b64decode(shown.split(",")[1]))).format == "WEBP"
 
 
+def test_the_page_records_the_smallest_type_of_any_frame():
+    def draw(ax, slope):
+        ax.set_title("Small at the end", fontsize=3.6 if slope == 3 else 12)
+
+    html = slider_of(draw).to_html()
+    width, smallest = re.search(r'width="(\d+)".*?smallest-text="(.*?)"', html).groups()
+    assert float(smallest) == pytest.approx(int(width) / SMALL[0] * 3.6 / 72, abs=0.01)
+
+
 def test_start_finds_a_value_despite_rounding():
     control = Control("x", np.linspace(0, 1, 11), start=0.3)
     assert (control.start_index, control.texts[3]) == (3, "0.3")

@@ -1,7 +1,8 @@
 // On a phone, one tap opens a figure at a size that can be read.
 // The buttons and the dialog take their look from present.js, which enlarges the sliders.
 document.addEventListener("DOMContentLoaded", () => {
-  const FIGURES = "article .cell_output img:not(.alteach-slider img), .run-panels";
+  const PLOTS = "article .cell_output img:not(.alteach-slider img, .alteach-picture img)";
+  const PANELS = ".run-panels, .alteach-picture > div"; // a reader's exercise, and its solution
   // A figure has 130 pixels to the inch, so this makes 7-point type 10 pixels.
   const SCALE = 0.8;
   const PANEL_SCALE = 1.4; // an exercise's pictures are small drawings
@@ -41,7 +42,7 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function addButtons() {
-    for (const figure of document.querySelectorAll(FIGURES)) {
+    for (const figure of document.querySelectorAll(`${PLOTS}, ${PANELS}`)) {
       if (figure.onclick) continue;
       const label = element("span", { className: "on-phone" }, "Enlarge");
       const button = element("button", { className: "alteach-open alteach-enlarge" }, label);

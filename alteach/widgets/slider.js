@@ -23,7 +23,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const handles = [...slider.querySelectorAll("input")];
     const values = [...slider.querySelectorAll("b")];
     const [image, caption] = slider.querySelectorAll("img, p");
-    boxed(image, "alteach-picture");
+    boxed(image, "alteach-frame");
     holdRoom(
       boxed(caption, "alteach-sentence"),
       Object.values(frames).map(([, sentence]) => sentence),

@@ -56,7 +56,7 @@ def live_widget(
         handle.observe(redraw, "index")
     redraw()
     top = ipywidgets.VBox(handles).add_class("alteach-controls")
-    middle = ipywidgets.Box([picture]).add_class("alteach-picture")
+    middle = ipywidgets.Box([picture]).add_class("alteach-frame")
     widget = ipywidgets.VBox([top, middle, message, description])
     widget.add_class("alteach-slider").add_class("alteach-live")
     if start.image.width / start.image.height < _TALL:
