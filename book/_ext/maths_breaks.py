@@ -103,8 +103,10 @@ def _row(tokens: Tokens) -> str:
     tabs = [place for place in _outside(tokens, GROUP) if tokens[place] == "&"]
     if not tabs:
         return _line(tokens)
+    before, cell = tokens[: tabs[-1] + 1], tokens[tabs[-1] + 1 :]
     # MathJax itself puts {} before an operator that opens a cell, but not if it is grouped.
-    return "".join(tokens[: tabs[-1]]) + "&{}" + _line(tokens[tabs[-1] + 1 :])
+    opening = "" if "".join(cell).lstrip().startswith(tuple(SPACES)) else "{}"
+    return "".join(before) + opening + _line(cell)
 
 
 def with_breaks(tex: str) -> str:

@@ -33,6 +33,10 @@ def outline(tex):
             r"\begin{aligned}abc+d&{}«=efg»«+h»\\[6pt]&{}=i\end{aligned}",
         ),
         (
+            r"\begin{aligned} &\quad = abc + d \end{aligned}",
+            r"\begin{aligned}&«\quad=abc»«+d»\end{aligned}",
+        ),
+        (
             r"\begin{gathered} abc + d \\ e \end{gathered}",
             r"\begin{gathered}«abc»«+d»\\e\end{gathered}",
         ),
