@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from alteach import datasets
 from alteach.evaluation import Fold, Folds, deficiency, simulate
@@ -82,6 +83,7 @@ def race(name: str, budget: int, seed: int, start: int = 0) -> dict[str, Any]:
 
 def races(name: str, budget: int, seed: int) -> dict[str, Any]:
     """A problem's first race, and what differs in each of the others."""
-    first, *others = (race(name, budget, seed, start) for start in range(STARTS))
+    with threadpool_limits(1):  # on matrices this small, more threads are slower
+        first, *others = (race(name, budget, seed, start) for start in range(STARTS))
     changes = [{"start": other["start"], "rivals": other["rivals"]} for other in others]
     return first | {"otherStarts": changes}
