@@ -93,6 +93,7 @@ DISPLAYS = """(formulas) => formulas.map((formula) => ({
 UNLIKE_THE_SOURCE = r"""(formulas) => {
     const plain = formulas.map((formula) => formula.appendChild(
         MathJax.tex2chtml(formula.dataset.tex.replace(/\\tag\{.*?\}/, ""))));
+    if (plain.length) MathJax.chtmlStylesheet(); // adds the rules that only these need
     const unlike = formulas.filter((formula, i) => {
         const both = [formula, plain[i]];
         const [ours, theirs] = both.map((each) => each.querySelector("mjx-math"));
