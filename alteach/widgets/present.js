@@ -76,7 +76,6 @@
     button.append("×");
     button.setAttribute("aria-label", "Close");
     dialog.setAttribute("aria-label", "Full screen");
-    dialog.dataset.lmSuppressShortcuts = "true"; // JupyterLab's keys would edit the notebook
     widget.before(gap, dialog);
     dialog.append(screen);
     screen.append(widget, button);
@@ -89,7 +88,8 @@
     (handle ?? inside.querySelector("[tabindex='0']"))?.focus({ preventScroll: true });
     for (const each of handles) each.onfocus = () => (handle = each);
     if (handle) dialog.addEventListener("keydown", (event) => step(event, handle, handles), true);
-    dialog.onmousedown = (event) => event.stopPropagation();
+    // JupyterLab would take the focus, and its keys would edit the notebook.
+    dialog.onmousedown = dialog.onkeydown = (event) => event.stopPropagation();
 
     close = async () => {
       close = undefined;
@@ -152,6 +152,7 @@
   }
 
   function onKey(event) {
+    if (event.key === "Escape") close?.(); // JupyterLab keeps it from the dialog
     if (event.key?.toLowerCase() !== "f" || event.repeat) return;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const target = focused();
