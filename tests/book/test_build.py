@@ -123,6 +123,7 @@ def test_the_pdf_has_every_page_with_stills_solutions_maths_and_links(tmp_path, 
     assert "UNFOLDED" in page
     assert "α" in page
     assert "def draw" not in page
+    assert "Show the code" not in page
     assert "Baram et al. (2004)" in papers
     assert [image.image.size for image in pdf.pages[1].images] == [(250, 250)]
     (link,) = pdf.pages[1].annotations

@@ -1,10 +1,11 @@
-"""The book's first slider, live in JupyterLab."""
+"""The book in JupyterLab: its first page, and its first slider."""
 
 from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
+from students import write
 
 pytestmark = pytest.mark.browser
 
@@ -26,3 +27,13 @@ def test_a_live_slider_changes_its_figure(run_in_lab):
     expect(picture).not_to_have_attribute("src", source)
     picture.evaluate("(img) => img.decode()")
     assert picture.screenshot() != before
+
+
+def test_the_welcome_page_says_to_run_it_on_its_first_screen(browser, lab, tmp_path):
+    address, token = lab
+    write(BOOK, tmp_path)
+    with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
+        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+        page.goto(f"{address}lab/tree/welcome.ipynb?token={token}", timeout=180_000)
+        advice = page.locator(".jp-RenderedMarkdown blockquote", has_text="Run All Cells")
+        expect(advice).to_be_in_viewport(ratio=1, timeout=180_000)

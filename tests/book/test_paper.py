@@ -47,7 +47,7 @@ def test_a_chapter_prints_whole_from_the_dark_theme_and_is_put_back(page):
     text = "".join(printed(page))
 
     assert re.findall(r"WIDE(\d\d)", text) == [f"{column:02}" for column in range(20)]
-    assert "Showthecode" not in text
+    assert not re.search("Showthecode|Fullscreen", text)
     for solution in page.locator(".fold-solution").all():
         prose = solution.locator("p").first.text_content()
         assert max(re.findall(r"(?<![\\\w])[a-eg-z]+\b", prose), key=len) in text
@@ -60,6 +60,7 @@ def test_a_chapter_prints_whole_from_the_dark_theme_and_is_put_back(page):
 
 def test_no_page_break_parts_a_table_from_its_header_or_cuts_a_code_box(page):
     page.goto((SITE / "book/data.html").as_uri())
+    page.emulate_media(media="screen")  # as pdf.py does, without the theme's own rules
     # Each trial starts a sheet, and stands a little lower on it than the one before.
     trials = range(225, 260, 3)
     markup = ""

@@ -19,13 +19,17 @@ def phone(browser):
         yield page
 
 
-def test_a_first_visit_logs_nothing_and_loads_no_search_index(phone):
+def test_a_first_visit_logs_nothing_and_loads_no_search_index(phone, site):
     messages, files = [], []
     phone.on("console", lambda message: messages.append(message.text))
     phone.on("request", lambda request: files.append(request.url))
-    phone.goto((SITE / "book/welcome.html").as_uri())
+    phone.goto(f"{site}book/welcome.html")
     phone.evaluate("console.log('Others still can.')")
     assert messages == ["Others still can."]
+    # Given no icon, a browser asks for /favicon.ico later, and logs its absence.
+    assert phone.request.get(
+        phone.evaluate("document.querySelector('link[rel=icon]').href")
+    ).ok
     assert phone.get_attribute("html", "data-theme") == "dark"
     assert [url for url in files if "searchindex" in url or "places.js" in url] == []
 
