@@ -50,7 +50,7 @@ class Place:
 def places_in(site: Path, address: str) -> list[Place]:
     html = (site / address).read_text(encoding="utf-8")
     markup = html[html.index("<article") : html.index("</article>")]
-    article = BeautifulSoup(markup, "html.parser")
+    article = BeautifulSoup(re.sub(r"<br ?/?>", " ", markup), "html.parser")
     for unwanted in article.select(NOT_PROSE):
         unwanted.decompose()
     page = _Page(address, _text(article.select("h1")[0]))
