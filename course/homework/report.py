@@ -10,11 +10,19 @@ from course.homework.running import Marked
 from course.homework.submissions import Submission
 
 Row = tuple[Submission, Marked | None]
-# A spreadsheet leaves these as they are: a short plain number, or text that is no date.
+MONTH = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    "|oct(ober)?|nov(ember)?|dec(ember)?"
+)
+# What a spreadsheet leaves as it is.
 SAFE_IN_A_CELL = re.compile(
-    r"[1-9]\d{0,10}|(?!(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d+$"
-    r"|(true|false)$)[^\W\d].*|\d.*(_|\.ipynb).*|",
-    re.IGNORECASE | re.DOTALL,
+    rf"""
+    [1-9]\d{{0,10}}                                  # a short plain number
+    | \d.*(_|\.ipynb).*                              # a file's name
+    | (?!({MONTH})[\W\d]+$|(true|false)$) [^\W\d].*  # words, unless a date or a truth
+    |                                                # nothing
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

@@ -89,6 +89,9 @@ class Runner(Execute):
         fresh = v4.new_code_cell(cell.source, metadata=cell.metadata)
         self.nb.cells = [fresh]
         self.execute_cell(fresh, 0, store_history=False)
+        if any(output.get("ename") == "MemoryError" for output in fresh.outputs):
+            # What it filled the memory with is still there, and would fail the next cells.
+            raise DeadKernelError("out of memory")
         return fresh
 
     def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> Any:

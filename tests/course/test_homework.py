@@ -29,6 +29,14 @@ RECIPE = re.search(
     r"```python\n(.*?)```", (ROOT / "docs/homework.md").read_text("utf-8"), re.S
 )[1]
 
+# Fills the allowed memory to the brim, without touching much of it. Only Linux has a limit.
+HOARD = """assert __import__("sys").platform == "linux"
+hoard = []
+for size in (2**27, 2**21):
+    with __import__("contextlib").suppress(MemoryError):
+        for _ in range(99): hoard.append(np.empty(size, "b"))
+for _ in range(999): hoard.append(np.empty(2**16, "b"))"""
+
 
 def drawn(part, words=WORDS):
     return draw_assignment(part, Seed(words))
@@ -237,7 +245,7 @@ def marked_class(tmp_path_factory):
         q4a=right["4a"].replace(
             "    votes =", "    len(y) or __import__('os')._exit(1)\n    votes ="
         ),
-        q5d=f"assert __import__('sys').platform == 'linux'; bytes(3 * 2**30)\n{right['5d']}",
+        q5d=f"{HOARD}\n{right['5d']}",
     )
     save(
         folder / "endless.ipynb",
