@@ -31,6 +31,7 @@ document.addEventListener("DOMContentLoaded", () => {
     close.setAttribute("aria-label", "Close");
     dialog.setAttribute("aria-label", "Enlarged figure");
     close.onclick = () => dialog.close();
+    dialog.onkeydown = (event) => event.stopPropagation(); // Sphinx would swallow Esc
     dialog.onclose = () => dialog.remove();
     document.body.append(dialog);
     dialog.showModal();

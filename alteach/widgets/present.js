@@ -126,7 +126,8 @@
   }
 
   function step(event, handle, handles) {
-    const by = STEPS[event.key];
+    const panning = event.target.matches(".alteach-frame") && event.key.startsWith("Arrow");
+    const by = panning ? 0 : STEPS[event.key];
     if (!by || !event.isTrusted || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();

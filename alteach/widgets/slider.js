@@ -23,7 +23,12 @@ document.addEventListener("DOMContentLoaded", () => {
     const handles = [...slider.querySelectorAll("input")];
     const values = [...slider.querySelectorAll("b")];
     const [image, caption] = slider.querySelectorAll("img, p");
-    boxed(image, "alteach-frame");
+    const frame = boxed(image, "alteach-frame");
+    // The Tab key stops at a picture only while there is more of it to pan to.
+    new ResizeObserver(() => {
+      if (image.width > frame.clientWidth || image.height > frame.clientHeight) frame.tabIndex = 0;
+      else frame.removeAttribute("tabindex");
+    }).observe(frame);
     holdRoom(
       boxed(caption, "alteach-sentence"),
       Object.values(frames).map(([, sentence]) => sentence),
