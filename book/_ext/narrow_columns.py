@@ -8,7 +8,8 @@ from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
 CELL = re.compile(r"<td\b.*?</td>")
-WORDY = 8  # words in a cell
+# How many words in a cell are too many, with two columns and with more.
+TOO_MANY_IN_TWO, TOO_MANY = 30, 8
 
 
 def _unbroken(markup: str) -> str:
@@ -17,11 +18,12 @@ def _unbroken(markup: str) -> str:
 
 
 def _stack_if_wordy(table: nodes.table) -> None:
-    """Prose is unreadable in three thin columns, so a phone shows it row by row."""
+    """Prose is unreadable in thin columns, so a phone shows it row by row."""
     head, *rows = table.findall(nodes.row)
     longest = max((len(cell.astext().split()) for row in rows for cell in row), default=0)
+    limit = TOO_MANY if len(head) > 2 else TOO_MANY_IN_TWO
     # The style sheet repeats the headings, and cannot typeset maths.
-    if len(head) > 2 and longest >= WORDY and not any(head.findall(nodes.math)):
+    if longest >= limit and not any(head.findall(nodes.math)):
         table["classes"].append("stacked")
         for row in rows:
             for heading, cell in zip(head, row, strict=True):
