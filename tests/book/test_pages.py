@@ -80,9 +80,9 @@ STRAY_STOPS = """() => [...document.querySelectorAll("article span.math")].filte
     const end = [...maths.querySelectorAll("mjx-math, mjx-math .tex-piece")].at(-1);
     return stop.getBoundingClientRect().left < end.getBoundingClientRect().right - 2;
 }).map((maths) => maths.textContent)"""
-# The height of the tallest cell of each table, in screens.
-TALLEST_CELLS = """(tables) => tables.map((table) => Math.max(
-    ...[...table.querySelectorAll("td")].map((cell) => cell.offsetHeight / innerHeight)))"""
+THIN_AND_TALL = """(cells) => cells
+    .filter((cell) => cell.offsetHeight > 300 && cell.offsetWidth < 280)
+    .map((cell) => cell.innerText)"""
 DISPLAYS = """(formulas) => formulas.map((formula) => ({
     tex: formula.dataset.tex,
     id: formula.id,
@@ -235,8 +235,7 @@ def test_a_table_that_scrolls_keeps_its_row_names_in_view(visit):
 
 
 def test_a_phone_does_not_squeeze_prose_into_thin_columns(visit):
-    heights = visit.page.locator("article table").evaluate_all(TALLEST_CELLS)
-    assert [height for height in heights if height > 0.4] == []
+    assert visit.page.locator("article td").evaluate_all(THIN_AND_TALL) == []
 
 
 def test_a_printed_sentence_wraps(visit):
