@@ -4,7 +4,7 @@ author: the alteach authors
 copyright: ""
 
 # The book is in book/; this keeps Sphinx from walking the rest.
-exclude_patterns: [".*", "**/.*", _build, build, dist, alteach, benchmarks, course, docs, tests, notebooks, students]
+exclude_patterns: [".*", "**/.*", _build, build, dist, alteach, benchmarks, course, docs, homework, tests, notebooks, students]
 
 execute:
   # A cache would hide a change in the package that breaks a chapter.
@@ -61,6 +61,8 @@ sphinx:
     napoleon_numpy_docstring: false
     napoleon_use_ivar: true
     templates_path: [book/_ext/templates]
+    # A page for the guide's link to the slides, until they are built.
+    html_extra_path: [book/_ext/extra]
     html_static_path: [book/_static]
     html_css_files: [book.css, exercises.css, paper.css, search/search.css]
     html_js_files: [exercises.js, scrolling.js, paper.js, theme.js, search/words.js, search/landing.js]

@@ -25,6 +25,7 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = (3, 11)
 NOTEBOOKS = "notebooks"  # the reader's own copies
+WITHOUT_MENUS = "course/homework/without_menus"
 LOCK = "constraints.txt"
 # Each extra of pyproject.toml that a command may need, and the others that it includes.
 INCLUDES = {
@@ -220,6 +221,9 @@ def write_students(folder: Path) -> bool:
 
 
 def open_lab(solutions: bool) -> bool:
+    # nbgrader, once it is installed for the homework, would add menus that lead nowhere.
+    folders = [str(ROOT / WITHOUT_MENUS), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     if solutions:
         return call("jupyter-lab", "book/welcome.ipynb")
     # Copies, because "Run All" in JupyterLab unfolds every solution.

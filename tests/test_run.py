@@ -33,6 +33,7 @@ def run(tmp_path, monkeypatch):
     # Registers the variables, so that run.py's changes to them are undone.
     monkeypatch.setenv("ALTEACH_REQUIRE_RUN", "0")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "mine")
     return module
 
 
@@ -100,6 +101,13 @@ def test_lab_opens_copies_unless_the_solutions_are_wanted(run, installs):
         ("jupyter-lab", "notebooks/welcome.ipynb"),
         ("jupyter-lab", "book/welcome.ipynb"),
     ]
+
+
+def test_lab_hides_the_markers_menus_and_keeps_the_users_settings(run, installs):
+    run.main(["lab"])
+    ours, theirs = os.environ["JUPYTER_CONFIG_PATH"].split(os.pathsep)
+    assert (ROOT / Path(ours).relative_to(run.ROOT) / "labconfig").is_dir()
+    assert theirs == "mine"
 
 
 def test_a_students_folder_is_relative_to_the_user(run, installs, tmp_path, monkeypatch):

@@ -26,6 +26,7 @@ jobs:
           python-version: "3.12"
       # The runner has npm. Without Run buttons, nothing is published.
       - run: python run.py book --no-skips
+      - run: python run.py slides
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -135,9 +135,9 @@ def lab(tmp_path):
         "JUPYTER_DATA_DIR",
         "IPYTHONDIR",
     )
-    environment = (
-        os.environ | dict.fromkeys(folders, str(private)) | {"JUPYTER_TOKEN": token}
-    )
+    environment = os.environ | dict.fromkeys(folders, str(private))
+    environment["JUPYTER_TOKEN"] = token
+    environment["JUPYTER_CONFIG_PATH"] = str(BOOK.parent / "course/homework/without_menus")
     options = [
         "--no-browser",
         "--allow-root",
