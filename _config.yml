@@ -44,6 +44,7 @@ sphinx:
       - kernels
       - page_widgets
       - plain_maths
+      - narrow_columns
     include_patterns: [book/*.ipynb, book/*.md]
     suppress_warnings: [myst.domains]
     language: en
