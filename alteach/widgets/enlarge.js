@@ -1,7 +1,7 @@
 // On a phone, one tap opens a figure at a size that can be read.
 // The buttons and the dialog take their look from present.js, which enlarges the sliders.
 document.addEventListener("DOMContentLoaded", () => {
-  const PLOTS = "article .cell_output img:not(.alteach-slider img, .alteach-picture img)";
+  const PLOTS = "article img[src*='_images/']";
   const PANELS = ".run-panels, .alteach-picture > div"; // a reader's exercise, and its solution
   // A figure has 130 pixels to the inch, so this makes 7-point type 10 pixels.
   const SCALE = 0.8;

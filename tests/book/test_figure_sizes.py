@@ -143,9 +143,7 @@ def test_on_a_phone_every_slider_has_long_tracks_and_a_tap_enlarges_it(page):
 def test_on_a_phone_a_tap_enlarges_every_static_figure(page):
     page.keyboard.press("Escape")
     page.set_viewport_size(PHONE)
-    for figure in page.locator(
-        "article img:not(.alteach-slider img, .alteach-picture img)"
-    ).all():
+    for figure in page.locator("article img:not([src^='data:'])").all():
         address, name = figure.evaluate("(image) => [image.src, image.alt]")
         with Image.open(url2pathname(urlsplit(address).path)) as file:
             points = 72 * file.width / file.info["dpi"][0]
