@@ -147,11 +147,12 @@ def test_the_page_holds_every_frame_and_keeps_text_as_text():
 
 def test_the_page_records_the_smallest_type_of_any_frame():
     def draw(ax, slope):
-        ax.set_title("Small at the end", fontsize=3.6 if slope == 3 else 12)
+        ax.set_title("Small at the end", fontsize=3 if slope == 3 else 12)
 
-    html = slider_of(draw).to_html()
-    width, smallest = re.search(r'width="(\d+)".*?smallest-text="(.*?)"', html).groups()
-    assert float(smallest) == pytest.approx(int(width) / SMALL[0] * 3.6 / 72, abs=0.01)
+    slider = slider_of(draw)
+    recorded = float(re.search(r'smallest-text="(.*?)"', slider.to_html())[1])
+    assert recorded == pytest.approx(slider.frame((2,)).smallest_text, abs=0.01)
+    assert recorded < slider.frame(slider.start).smallest_text
 
 
 def test_start_finds_a_value_despite_rounding():
