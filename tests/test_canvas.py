@@ -109,3 +109,13 @@ def test_the_collector_is_left_as_it_was_even_by_an_error(running):
         assert gc.isenabled() == running
     finally:
         gc.enable()
+
+
+def test_tall_titles_over_square_panels_keep_clear_of_the_edge():
+    def squares(axes):
+        for ax in axes:
+            ax.set(box_aspect=1, xticks=[], yticks=[])
+            ax.set_title("One\nTwo\nThree", fontsize=17)
+
+    frame = canvas_of(squares, size=(8.8, 3.2), panels=4).render(squares)
+    assert not ink_of(frame)[:6].any()

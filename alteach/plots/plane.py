@@ -1,10 +1,13 @@
 """Pools with two features: rows, boundaries, scores and queries."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from alteach.arrays import Floats
@@ -50,20 +53,20 @@ def plot_boundary(ax: Axes, model: Fit, margins: bool = False) -> None:
         return
     xs, ys = np.linspace(*ax.get_xlim(), _GRID), np.linspace(*ax.get_ylim(), _GRID)
     f = model.decision_new(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
-    colours = [CLASSES[index % len(CLASSES)][0] for index in range(len(model.classes))]
+    # The tracer behind Axes.contour, which takes several times as long to set it up.
+    heights = (winners(f) if f.ndim > 1 else f).reshape(_GRID, _GRID)
+    tracer = contour_generator(xs, ys, heights, line_type="Separate", fill_type="OuterCode")
     if f.ndim > 1:
-        chosen, levels = winners(f).reshape(_GRID, _GRID), np.arange(len(colours) + 1) - 0.5
-        ax.contourf(xs, ys, chosen, levels, colors=colours, alpha=0.1, zorder=0)
+        _tint(ax, tracer, [index - 0.5 for index in range(len(model.classes) + 1)])
         return
-    f = f.reshape(_GRID, _GRID)
     reach = np.abs(f).max() + 1
-    ax.contourf(xs, ys, f, [-reach, 0, reach], colors=colours, alpha=0.1, zorder=0)
+    _tint(ax, tracer, [-reach, 0, reach])
     for level in (-1, 0, 1) if margins else (0,):
         if f.min() < level < f.max():
             line, width = (":", 1.0) if level else ("-", 1.4)
-            ax.contour(
-                xs, ys, f, [level], colors="#222222", linestyles=line, linewidths=width
-            )
+            pieces: Any = tracer.lines(level)
+            lines = LineCollection(pieces, colors="#222222", linestyles=line, lw=width)
+            ax.add_collection(lines, autolim=False)
 
 
 def plot_step(ax: Axes, step: Step, y: ArrayLike) -> None:
@@ -84,6 +87,17 @@ def plot_scores(ax: Axes, step: Step) -> PathCollection:
     _star(ax, points[step.query])
     look: dict[str, Any] = {"s": 24, "cmap": "YlGnBu", "edgecolors": "#777777", "lw": 0.3}
     return _dots(ax, points[scored], c=step.scores[scored], **look)
+
+
+def _tint(ax: Axes, tracer: Any, levels: list[float]) -> None:
+    """Fill from each level to the next, in the colour of one class after another."""
+    regions = [
+        Path.make_compound_path(*map(Path, *tracer.filled(low, high)))
+        for low, high in pairwise(levels)
+    ]
+    colours = [colour for colour, _ in CLASSES]
+    look: dict[str, Any] = {"alpha": 0.1, "lw": 0, "antialiased": False, "zorder": 0}
+    ax.add_collection(PathCollection(regions, facecolors=colours, **look), autolim=False)
 
 
 def _dots(ax: Axes, points: Floats, **look: Any) -> PathCollection:

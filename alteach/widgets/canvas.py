@@ -83,7 +83,10 @@ class Canvas:
     def lay_out(self, drawing: Drawing) -> None:
         """Make room for the labels and colour bars of this drawing, once and for all."""
         self._apply(drawing)
-        self._figure.draw_without_rendering()
+        # Round square panels the layout settles only by degrees, and at first cuts off titles.
+        has_squares = any(ax.get_box_aspect() for ax in self._panels)
+        for _ in range(3 if has_squares else 1):
+            self._figure.draw_without_rendering()
         self._figure.set_layout_engine("none")
         self._places = [ax.get_position(original=True) for ax in self._figure.axes]
 

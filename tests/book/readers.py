@@ -17,6 +17,9 @@ WEBDRIVER_KEYS = {
     "Shift": "\ue008",
     "Control": "\ue009",
     "Escape": "\ue00c",
+    "PageUp": "\ue00e",
+    "PageDown": "\ue00f",
+    "ArrowRight": "\ue014",
 }
 
 

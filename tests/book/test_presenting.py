@@ -17,8 +17,6 @@ SLIDERS = "[...document.querySelectorAll('.alteach-slider')]"
 PRESENTED = f"{SLIDERS}.findIndex((slider) => slider.hasAttribute('data-presenting'))"
 VALUES = "[...document.querySelectorAll('[data-presenting] b')].map((b) => b.textContent)"
 CLOSED = "!document.querySelector('dialog.alteach-stage') && !document.fullscreenElement"
-# These are their own names in Playwright, and codes in WebDriver.
-CODES = {"PageUp": "\ue00e", "PageDown": "\ue00f", "ArrowRight": "\ue014"}
 
 pytestmark = [
     pytest.mark.browser,
@@ -30,7 +28,7 @@ pytestmark = [
 
 def press(reader, *keys):
     for key in keys:
-        reader.press(key if hasattr(reader, "page") else CODES.get(key, key))
+        reader.press(key)
 
 
 def scroll_to(reader, index):
