@@ -14,7 +14,8 @@ to be its share of these wells.
 (a) The *halving* strategy looks at the places that are still possible, and tests the sample
 that splits their total chance most evenly. It stops when one place is left. There are no
 ties here. For each of the eight places in order, how many tests does it make if the
-threshold is there? It helps to draw the tree.
+threshold is there? It helps to draw the tree. As a check, if place $i$ needs $n_i$ tests,
+the eight values of $2^{-n_i}$ add up to 1.
 
 (b) How many tests does halving make on average, by the chances above?
 

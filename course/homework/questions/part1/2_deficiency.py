@@ -5,9 +5,11 @@ r"""Deficiency on a budget.
 An active learner and random sampling ran on the same three folds, and stopped after four
 queries. In `active_runs` and `passive_runs`, each row is a fold, and each column is the
 accuracy after one query. `ceilings` holds each fold's accuracy with its whole pool labelled,
-which is $\mathrm{Acc}_\text{all}$.
+and their mean is $\mathrm{Acc}_\text{all}$.
 
-(a) Find the deficiency over these four queries, by Eq. (2.1), using all three folds.
+(a) Find the deficiency over these four queries, by Eq. (2.1), using all three folds. To save
+work, first find each learner's area below the ceiling on each fold. Those six numbers will
+serve for (b) too.
 
 (b) Find it three times more: without fold 0, without fold 1, and without fold 2. A fold that
 is left out takes its ceiling with it.
@@ -48,6 +50,7 @@ def question(rng: Rng) -> Question:
         "That is their standard deviation. Eq. (2.2) multiplies by (N - 1) / N.": without.std(
             ddof=1
         ),
+        "That is the error of a plain mean. Eq. (2.2) has another factor.": error / 2,
         "Take the square root.": error**2,
     }
     return Question(

@@ -3,19 +3,21 @@ r"""SIMPLE and KFF with another kernel.
 *On paper. Reread "The kernel correction" and "The rule" in chapter 3, and "Distance in
 feature space" in chapter 5.*
 
-In this question the kernel is $K(x, x') = (1 + x^\top x')^2$, with nothing added to it, and
-the correction is $\lambda = 2$. The two rows of `known_rows` are labelled: the first $+1$,
-and the second $-1$. Both are support vectors. The five rows of `candidates` are unlabelled.
+In this question $K(x, x') = (1 + x^\top x')^2$ takes the place of the whole of Eq. (3.5). The
+correction is $\lambda = 2$. The two rows of `known_rows` are labelled: the first $+1$, and the
+second $-1$. Both are support vectors. The five rows of `candidates` are unlabelled.
 
-(a) Find the two coefficients $c$, by Eq. (3.7).
+(a) Find the two coefficients $c$, in the order of their rows. Each support vector has
+$f(x_i) + \lambda c_i = y_i$. Write out $f$ by Eq. (3.6), and you have two equations in two
+unknowns. Put your answer back into both, as a check: (b) and (c) rest on it.
 
 (b) Find $f$ at each candidate, by Eq. (3.6). Use your coefficients to five decimal places.
 
 (c) List the candidates' positions in SIMPLE's order of preference, its favourite first.
 
-(d) Find KFF's score for each candidate, as a *squared* distance $d_K^2$ to the nearest
-labelled row. Take care: unlike the book's kernel, this one has a different $K(x, x)$ for
-each row.
+(d) Find KFF's score for each candidate: its *squared* distance $d_K^2$, by Eq. (5.1), to the
+labelled row that is nearest by that measure. Take care: unlike the book's kernel, this one has
+a $K(x, x)$ that depends on the row.
 """
 
 import numpy as np

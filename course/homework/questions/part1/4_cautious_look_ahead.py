@@ -2,8 +2,9 @@ r"""A cautious look-ahead.
 
 *In code. Reread "The look-ahead" and "Where it fails" in chapter 4.*
 
-SELF-CONF weights a candidate's two futures by the model's own probabilities, so it trusts the
-model. A cautious learner judges a candidate by the *worse* of the two.
+A candidate has two *futures*, one for each answer that the teacher might give. SELF-CONF weights
+them by the model's own probabilities, so it trusts the model. A cautious learner judges a
+candidate by the *worse* of the two.
 
 We use a model that needs no solver. `K[v, i]` is the likeness of rows $v$ and $i$, from 0 to 1.
 Each labelled row votes for its own label, with its likeness as the size of its vote. If
@@ -44,14 +45,30 @@ def worst_doubt(K: Array, labelled: Array, y: Array) -> Array:
     return entropy.mean(axis=1).max(axis=0)
 
 
-def futures(K: Array, labelled: Array, y: Array, whole_pool: bool = False) -> Array:
+def doubts_after(K: Array, labelled: Array, y: Array) -> Array:
+    """The entropy for each candidate, supposed answer and row of the pool."""
     U = np.setdiff1d(np.arange(len(K)), labelled)
     after = [
         [vote_chances(K, np.append(labelled, x), np.append(y, a)) for a in (-1, 1)]
         for x in U
     ]
-    p: Array = np.array(after) if whole_pool else np.array(after)[:, :, U]
-    return np.mean(-p * np.log2(p) - (1 - p) * np.log2(1 - p), axis=2)
+    p: Array = np.array(after)
+    return -p * np.log2(p) - (1 - p) * np.log2(1 - p)
+
+
+def futures(K: Array, labelled: Array, y: Array) -> Array:
+    return np.delete(doubts_after(K, labelled, y), labelled, axis=2).mean(axis=2)
+
+
+def without_the_candidate(K: Array, labelled: Array, y: Array) -> Array:
+    """The slip of averaging over the rows that would be unlabelled afterwards."""
+    U = np.setdiff1d(np.arange(len(K)), labelled)
+    others = ~np.eye(len(U), dtype=bool)
+    return (
+        doubts_after(K, labelled, y)[:, :, U]
+        .mean(axis=2, where=others[:, None])
+        .max(axis=1)
+    )
 
 
 def question(rng: Rng) -> Question:
@@ -71,9 +88,10 @@ def question(rng: Rng) -> Question:
         "Take the larger of the two futures, not their mean.": lambda *a: futures(*a).mean(
             axis=1
         ),
-        "Average over the unlabelled rows only.": lambda K, rows, y: futures(
-            K, rows, y, True
-        ).max(axis=1),
+        "Average over the unlabelled rows only.": lambda *a: (
+            doubts_after(*a).mean(axis=2).max(axis=1)
+        ),
+        "The candidate counts in the mean too.": without_the_candidate,
         "Use logarithms to base 2.": lambda *a: worst_doubt(*a) * np.log(2),
     }
     return Question(

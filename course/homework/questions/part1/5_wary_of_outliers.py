@@ -16,13 +16,15 @@ ask the next, which then counts as labelled. So `skip=0` is plain farthest-first
 order. You may assume that there are no ties, and that enough rows are left.
 
 (b) Make eight queries on `survey` with `skip=0`. After each, give every row of the pool the
-label of its nearest labelled row. List the number of rows that are wrong after each query.
+label of its nearest labelled row. List how many of the 46 rows are wrong after each query. So
+the first count is for two labelled rows, and the last is for nine.
 
 (c) Do the same with `skip=4`.
 
 (d) Look at the gaps of all 46 rows after the eight queries; a labelled row's is 0. Give four
 numbers: the largest gap with `skip=0`, the largest with `skip=4`, the mean gap with `skip=0`,
-and the mean with `skip=4`. Theorem 5.1 is about the largest gap. Did that predict the errors?
+and the mean with `skip=4`. Theorem 5.1 is about the largest gap. Did the run with the smaller
+one end with fewer errors?
 """
 
 import numpy as np
@@ -89,6 +91,7 @@ def question(rng: Rng) -> Question:
     line = np.array([[0.0], [1.0], [4.0], [6.5], [20.0]])
     gaps = [plain_gaps.max(), wary_gaps.max(), plain_gaps.mean(), wary_gaps.mean()]
     shares = "Give numbers of rows, not shares."
+    early, at_first = "Count after each query, not before it.", np.sum(y != y[0])
     return Question(
         {"survey": X, "survey_labels": y},
         [
@@ -101,8 +104,18 @@ def question(rng: Rng) -> Question:
                 ],
                 slips,
             ),
-            Value("plain_errors", plain, 2, {shares: np.divide(plain, 46)}),
-            Value("wary_errors", wary, 2, {"That is the run with skip=0.": plain}),
+            Value(
+                "plain_errors",
+                plain,
+                2,
+                {shares: np.divide(plain, 46), early: [at_first, *plain[:-1]]},
+            ),
+            Value(
+                "wary_errors",
+                wary,
+                2,
+                {"That is the run with skip=0.": plain, early: [at_first, *wary[:-1]]},
+            ),
             Value(
                 "last_gaps",
                 gaps,

@@ -2,20 +2,25 @@ r"""EXP3's log, with a gap.
 
 *On paper. Reread "The algorithm" and "Two trials by hand" in chapter 6.*
 
-EXP3 plays three arms with the exploration `log_eta`, starting from weights of 1. In its first
-two trials it played the arms `log_arms`, and won the rewards `log_rewards`.
+EXP3 played three arms, starting from weights of 1, and kept a log of the game. The log gives
+$\eta$ itself, not a logarithm, as `log_eta`. In the first two trials EXP3 played the arms
+`log_arms`, and won the rewards `log_rewards`.
 
 (a) Find each arm's estimated total $\hat G_i$ after these two trials: the sum of its estimates
-from Eq. (6.2).
+from Eq. (6.2). Take the trials in turn, since each has its own probabilities. The rest of the
+question builds on this part, so check it before you go on.
 
 (b) Find the three probabilities for the third trial.
 
 (c) In the third trial it played the arm that it had not yet tried. The reward is torn off the
 log, but the next line survives: in the fourth trial, that arm had the probability
-`later_chance`. What was the reward?
+`later_chance`. What was the reward? Work backwards: from that probability to the arm's weight,
+from the weight to its estimate, and from the estimate to the reward. The other two weights did
+not change in the third trial.
 
 (d) Go back to the third trial, before its arm is drawn. Suppose that every arm would pay 1.
-Each estimate $\hat g_i$ then has the mean 1. Find the standard deviation of each.
+Each estimate $\hat g_i$ then takes one of two values, by whether its arm is drawn, and has the
+mean 1. Find the standard deviation of each.
 """
 
 import numpy as np

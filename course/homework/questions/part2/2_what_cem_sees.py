@@ -3,21 +3,23 @@ r"""What CEM sees.
 *On paper. Reread "Look at the pool instead" in chapter 8, "Majority bias" in chapter 9, and
 "Steps 7 to 12" in chapter 10.*
 
-A pool has 200 unlabelled rows, of which `minority_rows` truly belong to the minority class,
-$+1$. A learner makes two queries, and so has three models in turn. Model $j$ calls
-`claimed[j]` rows $+1$, and is right about `rightly_claimed[j]` of these. Treat the pool as the
-same 200 rows throughout. The numbers were picked to be awkward for CEM.
+A pool has 200 unlabelled rows, and `minority_rows` says how many truly belong to the minority
+class, $+1$. A learner makes two queries, and so has three models in turn: 0, 1 and 2. Model $j$
+calls `claimed[j]` rows $+1$, and is right about `rightly_claimed[j]` of these. It calls the rest
+$-1$. Treat the pool as the same 200 rows throughout. The numbers were picked to be awkward
+for CEM.
 
 (a) Find the CEM of each model.
 
 (b) Find the accuracy of each model on the pool.
 
-(c) Find COMB's reward for each of the two queries, by Eq. (10.4). Is the query that helped
-the one that is paid more?
+(c) Find COMB's reward for each of the two queries, by Eq. (10.4). The first leads from model 0
+to model 1. Is the query that raised the accuracy the one that is paid more?
 
 (d) Another model has exactly the same CEM as model 0. You know nothing else about it. Find the
-lowest and the highest accuracy that it could have, in that order. Remember that $H(q)$ takes
-most of its values twice.
+lowest and the highest accuracy that it could have, in that order. First ask how many rows it
+might call $+1$, remembering that $H(q)$ takes most of its values twice. Then place those rows as
+badly as you can, and as well as you can.
 """
 
 import numpy as np
@@ -57,6 +59,8 @@ def question(rng: Rng) -> Question:
                 rewards,
                 3,
                 {
+                    "Find each CEM with logarithms to base 2.": 0.5
+                    + np.diff(2**cem) / (2 * np.e - 2),
                     "The new CEM comes first in the difference.": 1 - rewards,
                     "Eq. (10.4) takes e to the power of each CEM.": 0.5
                     + np.diff(cem) / (2 * np.e - 2),

@@ -2,17 +2,18 @@ r"""Trading bias for calm.
 
 *In code. Reread "Estimating what you did not see" and "The algorithm" in chapter 6.*
 
-EXP3's estimate is unbiased, but it is huge when a rare arm is played. A variant, known as
-EXP3-IX, accepts some bias to tame it. It works with *losses* from 0 to 1, where less is better,
-and it adds a constant $\kappa \ge 0$ to the divisor:
+EXP3's estimate is unbiased, but it is huge when a rare arm is played. EXP3-IX, due to Kocák,
+Neu, Valko and Munos (2014), accepts some bias to tame it. (IX stands for *implicit exploration*.)
+It works with *losses* $\ell_i$ from 0 to 1, where less is better, and it adds a constant
+$\kappa \ge 0$ to the divisor:
 
 $$
 \hat \ell_i = \begin{cases} \ell_i / (p_i + \kappa) & \text{if arm } i \text{ was played,} \\
 0 & \text{otherwise.} \end{cases}
 $$
 
-It mixes in no even share. If $\hat L_i$ is the sum of arm $i$'s estimates so far, which starts
-at 0, then
+Unlike Eq. (6.4), it shares out no probability evenly. Let $\hat L_i$ be the sum of arm $i$'s
+estimates so far, which starts at 0. A setting above 0, `rate`, says how fast it learns:
 
 $$
 p_i = \frac{\exp(-\text{rate} \cdot \hat L_i)}{\sum_j \exp(-\text{rate} \cdot \hat L_j)}.
@@ -25,7 +26,8 @@ exactly; do not simulate. Then try a rare arm, and see whether $\kappa = 0$ is b
 
 (b) Replay a game of `m` arms from its log. In trial `t` the player drew `arms[t]`, and lost
 `losses[t]`. Return the probabilities for the trial after the last. It must work for long games
-too, in which $\exp(-\text{rate} \cdot \hat L_i)$ rounds to 0 for every arm.
+too, in which $\exp(-\text{rate} \cdot \hat L_i)$ rounds to 0 for every arm. For those, ask what
+happens to $p$ if you take the same number away from every $\hat L_i$.
 """
 
 import numpy as np
@@ -46,6 +48,15 @@ def replay(arms: Array, losses: Array, m: int, rate: float, kappa: float) -> Arr
     return p
 
 
+def underflowing(arms: Array, losses: Array, m: int, rate: float, kappa: float) -> Array:
+    """The slip of following the formula to the letter."""
+    totals, p = np.zeros(m), np.full(m, 1 / m)
+    for arm, loss in zip(arms, losses, strict=True):
+        totals[arm] += loss / (p[arm] + kappa)
+        p = np.exp(-rate * totals) / np.exp(-rate * totals).sum()
+    return p
+
+
 def long_game(rng: Rng) -> tuple[Array, Array, int, float, float]:
     """Playing the likeliest arm keeps the totals close, so rounding errors do not grow."""
     losses, totals, arms = rng.uniform(0.7, 1, 1800).round(2), np.zeros(3), []
@@ -54,7 +65,10 @@ def long_game(rng: Rng) -> tuple[Array, Array, int, float, float]:
         arms.append(int(p.argmax()))
         totals[arms[-1]] += loss / (p.max() / p.sum() + 0.1)
     require(np.exp(-totals).max() == 0)
-    return np.array(arms), losses, 3, 1.0, 0.1
+    game = np.array(arms), losses, 3, 1.0
+    # Both slips tend to end with everything on one arm. The feedback must tell them apart.
+    require(not np.allclose(underflowing(*game, 0.1), replay(*game, 0)))
+    return *game, 0.1
 
 
 def question(rng: Rng) -> Question:
@@ -74,6 +88,7 @@ def question(rng: Rng) -> Question:
         ),
     }
     games = {
+        "The weights round to 0. Subtract the least total from each total.": underflowing,
         "These are losses, so the exponent is negative.": lambda a, loss, m, rate, k: (
             replay(a, loss, m, -rate, k)
         ),
@@ -96,7 +111,7 @@ def question(rng: Rng) -> Question:
             ),
             Function(
                 replay,
-                ((np.array([0]), np.array([0.6]), 2, 1.0, 0.1), [0.269, 0.731]),
+                ((np.array([0, 1]), np.array([0.6, 0.3]), 2, 0.5, 0.1), [0.427, 0.573]),
                 [
                     Test("in short games", 4, [game(3, 0.1), game(5, 0.25), game(4, 0.05)]),
                     Test("in a long game", 2, [long_game(rng)]),

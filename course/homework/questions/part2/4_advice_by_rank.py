@@ -5,7 +5,7 @@ chapter 7.*
 
 COMB stretches an expert's scores, so one freak score can squash all the others together. Here
 are two changes to COMB. The first uses only the *order* of the scores. The second lets an
-expert that has fallen behind come back.
+expert that has fallen behind come back. It is the *fixed share* of Herbster and Warmuth (1998).
 
 (a) Turn one expert's `scores` into advice. Higher scores are better. The best row has the rank
 0, the next the rank 1, and so on. A row of rank $r$ gets the weight $\text{decay}^r$, where
@@ -84,7 +84,14 @@ def question(rng: Rng) -> Question:
             w, a, i, g * a.shape[1] / len(w), eta, share
         ),
     }
-    small = np.array([1.0, 1.0]), np.array([[1.0, 0.0], [0.0, 1.0]]), 0, 1.0, 0.5, 0.1
+    small = (
+        np.array([3.0, 1.0]),
+        np.array([[0.8, 0.2, 0.0], [0.0, 0.5, 0.5]]),
+        0,
+        1.0,
+        0.3,
+        0.1,
+    )
     return Question(
         {},
         [
@@ -104,7 +111,7 @@ def question(rng: Rng) -> Question:
             ),
             Function(
                 shared_weights,
-                (small, [0.598, 0.402]),
+                (small, [0.722, 0.278]),
                 [
                     Test("with share=0", 2, [trial(3, 5, 0.0), trial(4, 2, 0.0)]),
                     Test("with sharing", 3, [trial(3, 4, 0.1), trial(5, 3, 0.25)]),

@@ -6,15 +6,17 @@ it fails" in chapter 10.*
 COMB plays the most probable arm, where EXP4 draws one. Does the best expert still end with the
 most weight? Often it does, but this game was picked to be an awkward one.
 
-Three experts give the same advice on four arms in every trial: the rows of `panel`. Row `t` of
-`payouts` holds what each arm would pay in trial `t`, of 60. Every run starts from equal weights,
-and uses Eqs. (7.2) and (7.3) with $\eta = 0.3$. Give final weights scaled to add up to 1.
+There are three experts and four arms. Row `j` of `panel` is expert `j`'s advice, which never
+changes. Row `t` of `payouts` holds what each arm would pay in trial `t`, of 60. Every run starts
+from equal weights, and uses Eqs. (7.2) and (7.3) with $\eta = 0.3$. Give final weights scaled
+to add up to 1.
 
 (a) Find each expert's total: the sum in Eq. (7.1), before the maximum is taken.
 
 (b) Run EXP4. So that everyone makes the same draws, use `coins`: in trial `t`, play the first
 arm at which the running sum of the probabilities, `np.cumsum(p)`, is above `coins[t]`. Give the
-final weights.
+final weights. Check your loop first: after five trials, the scaled weights should be
+`weights_after_five`.
 
 (c) Run it again, but always play the most probable arm. There are no ties. Give the final
 weights, and compare their order with (a).
@@ -63,7 +65,12 @@ def question(rng: Rng) -> Question:
     won = np.array([drawn_won, greedy_won])
     divisor = "Eq. (7.3) divides η by the number of arms, not of experts."
     return Question(
-        {"panel": panel, "payouts": payouts, "coins": coins},
+        {
+            "panel": panel,
+            "payouts": payouts,
+            "coins": coins,
+            "weights_after_five": play(panel, payouts[:5], coins)[0].round(5),
+        },
         [
             Value(
                 "expert_totals", totals, 1, {"Give the totals, not the means.": totals / 60}

@@ -3,19 +3,22 @@ r"""A batch of two, by hand.
 *On paper. Reread "What a set of rows will teach" and "Transductive experimental design" in
 chapter 11.*
 
-This is ridge regression with two features and $\mu = 1$. One row, `told_row`, is labelled. You
-may ask any of the five rows of `on_offer`. Predictions matter only at the two rows of
-`targets`, so these are $\mathcal V$.
+This is ridge regression with two features and $\mu = 1$. One row $x$, `told_row`, is labelled, so
+$A = \mu I + x x^\top$. You may ask any of the five rows of `on_offer`. Predictions matter only at
+the two rows of `targets`, so these are $\mathcal V$.
 
-(a) Find $J$ as things stand, by Eq. (11.6).
+(a) Find $J$ as things stand, by Eq. (11.6). Every part rests on $A^{-1}$, so check that
+$A A^{-1} = I$. Its entries are whole numbers over one divisor, and are easiest kept that way.
 
-(b) Find the gain of each row on offer, by Eq. (11.8).
+(b) Find the gain of each row on offer, by Eq. (11.8). To save work, find $v^\top A^{-1}$ once
+for each target, and use it for all five rows.
 
 (c) Add the row with the largest gain to $A$. Find the gains again, for all five rows. For the
 row just added, that is the gain of a second, independent label.
 
 (d) Find $J$ after each of two batches, in this order: the two rows with the largest gains in
-(b); and TED's greedy batch of two different rows. You need no further inverse.
+(b); and TED's greedy batch of two different rows. You need no further inverse, because each
+row lowers $J$ by its gain at the time when it is added.
 """
 
 import numpy as np

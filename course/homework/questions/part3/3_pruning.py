@@ -11,11 +11,11 @@ symmetric, and `A0` is positive definite.
 
 (a) The batch is all of `Z`. For each row, return how much $J$ would *rise* if that row alone
 were dropped. You may invert a matrix for each row, but Eq. (11.7) has a twin for
-$A - z z^\top$ that makes one inverse enough.
+$A - z z^\top$ that makes one inverse enough. Two of its signs differ.
 
-(b) Drop the row whose loss raises $J$ least, find the rises again, and go on until `size` rows
-are left. Return their positions in `Z`, in increasing order. You may assume that there are no
-ties.
+(b) Drop the row with the least rise, find the rises of the rest again, and go on until `size` rows
+are left. `M` and `A0` never change. Return the positions that the remaining rows had in the
+original `Z`, in increasing order. You may assume that there are no ties.
 """
 
 import numpy as np

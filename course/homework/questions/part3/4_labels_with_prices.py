@@ -7,8 +7,8 @@ Logistic Bound to a budget of money.
 
 `X` holds the pool's raw rows, `w` the fitted weights, and `labelled` a list of positions, with at
 least one. `prices` has a positive whole number for every row. Weight each row as
-$z = \sqrt{D} \, x$, with $D = \sigma'(w^\top x)$. Build $M$ and $A_0$ by Eq. (13.1), with the
-regulariser `mu`.
+$z = \sqrt{D} \, x$, with $D = p (1 - p)$ and $p = \sigma(w^\top x)$. Build $M$ from the
+unlabelled rows, and $A_0$ from the labelled rows and the regulariser `mu`, by Eq. (13.1).
 
 (a) A row's *value* is its gain, by Eq. (13.2) with $A = A_0$, divided by its price. Return the
 value of every row of `X`, with 0 for a labelled row.
@@ -60,6 +60,14 @@ def without_updates(
     return batch
 
 
+def over_all_rows(
+    X: Array, w: Array, labelled: list[int], mu: float, prices: Array
+) -> Array:
+    """The slip of counting the labelled rows in M, which unlabelled copies of them do."""
+    rows = np.r_[np.arange(len(X)), labelled]
+    return label_values(X[rows], w, labelled, mu, prices[rows])[: len(X)]
+
+
 def question(rng: Rng) -> Question:
     def pool(n: int, d: int, dearest: int) -> tuple[Array, Array, list[int], float, Array]:
         X, w = rng.normal(size=(n, d)).round(3), rng.normal(size=d).round(2)
@@ -67,6 +75,7 @@ def question(rng: Rng) -> Question:
         return X, w, labelled, rng.integers(1, 6) / 10, rng.integers(1, dearest + 1, n)
 
     values = {
+        "Build M from the unlabelled rows only.": over_all_rows,
         "Divide each gain by its price.": lambda X, w, L, mu, prices: label_values(
             X, w, L, mu, prices**0
         ),

@@ -10,7 +10,8 @@ ones. Here you know both: `w_fitted` and `w_true`.
 over all 14 rows.
 
 There are only 364 batches of three different rows, so you can try them all with
-`itertools.combinations`. List a batch's positions in increasing order. There are no ties.
+`itertools.combinations`. List a batch's positions in increasing order. There are no ties. Check
+your $J$ first: at `w_fitted`, the batch of rows 0, 1 and 2 has `first_batch_j`.
 
 (a) Which batch has the least $J$ at `w_fitted`?
 
@@ -18,11 +19,11 @@ There are only 364 batches of three different rows, so you can try them all with
 TED would seek, with the regulariser $4 \mu$.
 
 (c) Find $J$ at `w_true` for four batches, in this order: your answer to (a); your answer to (b);
-the three rows nearest the fitted boundary, which Uncertainty would ask; and the batch that is
-best at `w_true`.
+the three rows nearest the fitted boundary, on either side, which Uncertainty would ask; and the
+batch that is best at `w_true`.
 
-(d) Find the mean $J$ at `w_true` of a batch drawn at random, exactly. Which of the three methods
-beat it?
+(d) Find the mean $J$ at `w_true` over all 364 batches, which is what a random batch gives on
+average. Which of the Logistic Bound, TED and Uncertainty beat it?
 """
 
 from itertools import combinations
@@ -51,7 +52,13 @@ def question(rng: Rng) -> Question:
     require(len(set(chosen)) == 4)
     squared = "Weight the rows by the square root of D, not by D."
     return Question(
-        {"clinic": X, "w_fitted": fitted, "w_true": true},
+        # Adding 0 turns -0.0 into 0.0.
+        {
+            "clinic": X + 0,
+            "w_fitted": fitted + 0,
+            "w_true": true + 0,
+            "first_batch_j": round(at_fit[0], 4),
+        },
         [
             Value(
                 "fitted_batch",
