@@ -11,14 +11,20 @@ standard deviation of the leads, over $\sqrt N$.
 
 (b) A reviewer ignores the pairing. They find the standard error of each strategy's mean, and
 take the root of the sum of their squares as the error of the difference. What $t$ do they get?
+To keep the squares small, subtract 160 from every count. That changes no standard deviation.
 
 (c) If the strategies were equally good, each lead would be as likely to have the other sign.
 There are $2^6 = 64$ ways to give signs to the six leads, keeping their sizes. In what share of
-these is the total at least as far from 0 as ours is, in either direction? Count ours too. You
-need not list them all: ask which sets of leads are small enough to be the negative ones.
+these is the total at least as far from 0 as the real total, in either direction? The real signs
+count as one of the ways. This share is the *p-value* of a permutation test.
+
+You need not list all 64. Start with every sign positive. Making some leads negative lowers the
+total by twice the sum of their sizes. So count the sets of folds, the empty one too, that can be
+negative and leave the total at least as high as the real one. Two folds with leads of one size
+are still two folds. Then think about the totals below 0.
 
 (d) Suppose that the leads' mean and standard deviation stayed as they are with more folds. What
-is the least number of folds at which the paired $t$ would be 5 or more?
+is the least number of folds at which the paired $t$ would be 5 or more? Work from (a) unrounded.
 """
 
 from itertools import product

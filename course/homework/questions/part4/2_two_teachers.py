@@ -17,7 +17,8 @@ afterwards, by Eq. (15.2).
 
 (c) One careful label costs as much as two hasty ones. Go back to the start, and take that same
 row. Find the total gain from one careful label of it, and the total gain from two hasty labels
-of it, in that order. Two labels of one row tell you exactly as much as their mean does.
+of it, in that order. Two labels of one row tell you exactly as much as their mean does. So
+treat them as one label, and first find the variance of the noise in that mean.
 
 (d) Go back to the start once more. How much weighted variance would be left if that row's
 label had no noise at all?

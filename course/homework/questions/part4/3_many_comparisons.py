@@ -1,26 +1,31 @@
 r"""Many comparisons at once.
 
-*In code. Reread "How we reran them" and Exercises 14.1 and 14.4 in chapter 14.*
+*In code. Reread "Logistic Bound" and Exercises 14.1 and 14.4 in chapter 14.*
 
-Compare a strategy with a rival on twenty data sets, and luck alone will probably give one
-p-value below 0.05. Here you write a test for one data set, and then a guard for many.
+A *p-value* is the chance of a result at least as lopsided as the one seen, if two strategies are
+really equally good. It is usual to claim a finding when it is below 0.05. But run twenty such
+tests, and luck alone may well give you a finding. Here you write a test for one data set, and
+then a guard for many.
 
 (a) The *sign test* asks only who won each fold. `first` and `second` are two strategies' scores
 on the same folds. Leave out the folds on which they are equal. Of the $N$ that remain, let $k$
 be the number won by whichever strategy won fewer. The p-value is twice the chance of $k$ or
 fewer heads in $N$ tosses of a fair coin, but never more than 1. If no fold remains, it is 1.
-Return it. You may import `math.comb`.
+Return it. The chance of exactly $j$ heads is $\binom{N}{j} / 2^N$, and `math.comb(N, j)` gives
+$\binom{N}{j}$ once you import `math`.
 
-(b) *Holm's method* adjusts $m$ p-values, so that the chance of any false finding at all stays
-within the level at which you read them.
+(b) *Holm's method* (Holm, 1979) adjusts $m$ p-values upwards. If you claim only those that are
+still below 0.05, the chance of making any false claim at all is at most 0.05.
 
 1. Sort them, smallest first. Multiply the first by $m$, the second by $m - 1$, and so on, down
    to 1.
-2. Going along that order, raise each product to the largest so far.
-3. Cut any that is above 1 down to 1.
+2. Go along in that order, and replace each product by the largest so far, its own included.
+3. Replace any that is above 1 by 1.
 
 Return the adjusted values in the order in which `p` was given.
 """
+
+import math
 
 import numpy as np
 
@@ -42,6 +47,13 @@ def holm(p: Array) -> Array:
     return np.minimum(adjusted, 1)
 
 
+def uncapped(first: Array, second: Array) -> float:
+    wins, losses = int(np.sum(first > second)), int(np.sum(first < second))
+    if wins == losses > 0:
+        return 1 + math.comb(2 * wins, wins) / 4**wins
+    return sign_test(first, second)
+
+
 def question(rng: Rng) -> Question:
     def folds(wins: int, losses: int, ties: int = 0) -> tuple[Array, Array]:
         signs = rng.permutation(np.repeat([1, -1, 0], [wins, losses, ties]))
@@ -56,12 +68,13 @@ def question(rng: Rng) -> Question:
         "Double the chance: either strategy might have won.": lambda a, b: (
             sign_test(a, b) / 2
         ),
+        "A p-value is never more than 1.": uncapped,
         "Leave out the folds that are tied.": lambda a, b: sign_test(a, b + 1e-9),
     }
     adjustments = {
         "Put the values back in the order given.": lambda p: np.sort(holm(p)),
         "The multiplier falls by 1 at each step.": lambda p: np.minimum(p * len(p), 1),
-        "Raise each product to the largest so far.": lambda p: np.minimum(
+        "A product may not be less than an earlier one.": lambda p: np.minimum(
             p * (len(p) - np.argsort(np.argsort(p))), 1
         ),
     }
@@ -74,7 +87,7 @@ def question(rng: Rng) -> Question:
                 [
                     Test("without ties", 3, [folds(many, few), folds(few, many + 2)]),
                     Test(
-                        "with ties, and level scores",
+                        "with tied folds, or as many wins as losses",
                         2,
                         [folds(many, few + 1, 3), folds(few, few), folds(0, 0, 4)],
                     ),

@@ -2,24 +2,28 @@ r"""Stop when the predictions settle.
 
 *In code. Reread "When to stop" in chapter 16.*
 
-An empty margin needs an SVM. Another rule suits any model: stop when new labels no longer change
-its predictions on some fixed rows. Plain agreement would mislead, since two models that nearly
-always say "no" nearly always agree. So we discount the agreement that chance would give.
+The book's rule for stopping, an empty margin, needs an SVM. The rule of Bloodgood and
+Vijay-Shanker (2009) suits any model: stop when new labels no longer change its predictions on
+some fixed rows. Plain agreement would mislead, since two models that nearly always say "no"
+nearly always agree. So we discount the agreement that chance would give.
 
 (a) Write *Cohen's kappa* for two arrays of predictions on the same rows. Let $a$ be the share of
 rows on which they agree. For each class, multiply its share in `before` by its share in `after`,
-and let $e$ be the sum of these products. Return
+and let $e$ be the sum of these products. It is how often two unrelated models with those shares
+would agree. Return
 
 $$
 \kappa = \frac{a - e}{1 - e}.
 $$
 
 The classes may be any whole numbers, and a class may be missing from either array. If $e = 1$,
-both models give one and the same class to every row. That is no sign of having learned, so
-return 0.
+both models give one and the same class to every row. The formula is then $0 / 0$. That is no sign
+of having learned, so we choose to return 0.
 
-(b) Row `t` of `history` holds the predictions after round `t`. From round 1 on, each round has a
-kappa with the round before it. Return the first round at which the mean of the latest `window`
+(b) `history[t]` holds the predictions after round `t`, counting from round 0. From round 1 on,
+each round has a kappa, as in (a), with the round before it.
+
+Return the first round at which the mean of the latest `window`
 kappas, its own included, is at least `level`. A round with fewer than `window` kappas so far
 cannot be the answer. Return $-1$ if there is no such round. No mean is exactly at the level.
 """

@@ -11,15 +11,17 @@ mean on them. There are no ties.
 (a) Choose on all eight sets. What mean deficiency does the researcher report?
 
 (b) Leave out each set in turn, and choose on the other seven. List the chosen variant's
-deficiency on the set that was left out, for each of the eight. Compare their mean with (a).
+deficiency on the set that was left out, for each of the eight, in the columns' order.
+Compare their mean with (a).
 
 (c) There are 70 ways to pick four sets to choose on, leaving four to judge on;
 `itertools.combinations` lists them. For each way, find the chosen variant's mean on the choosing
 sets, and its mean on the judging sets. Give the average of each over the 70 ways, in that order.
 
 (d) Does trying more variants deepen the curse? The *optimism* is the second number of (c) minus
-the first. Find it when only the first 2 variants are tried, then the first 4, and then the
-first 8. What would you expect if only one were tried?
+the first. Find it when only the first 2 variants are tried (`trials[:2]`), then the first 4, and
+then the first 8. One table is a small sample, so yours may not show a steady trend. What would
+the optimism be if only one variant were tried?
 """
 
 from itertools import combinations
@@ -53,7 +55,10 @@ def question(rng: Rng) -> Question:
                 "reported",
                 winner.mean(),
                 1,
-                {"Choose one variant for all the sets.": table.min(axis=0).mean()},
+                {
+                    "Choose one variant for all the sets.": table.min(axis=0).mean(),
+                    "A lower deficiency is better.": table.mean(axis=1).max(),
+                },
                 within=0.001,
             ),
             Value(

@@ -1,24 +1,27 @@
 r"""A committee of unequals.
 
-*On paper. Reread "Splitting the doubt" and "Why the top rows make a poor batch" in chapter 17.*
+*On paper. Reread "Splitting the doubt" in chapter 17.*
 
 One of three members is the true model, and `beliefs` holds the chance that it is each.
-`opinions[k, i]` is the probability that member $k$ gives to $+1$ at row $i$, of three rows. Given
-the true model, the rows' labels are independent.
+`opinions[k, i]` is the probability that member $k$ gives to $+1$ at row $i$, of three rows. So
+each line of `opinions` is a member, and each column is a row of the pool.
 
 The members are not equally likely, so weight both means in Eq. (17.2) by the beliefs. Entropies
-are in bits. You may use $H(0.1) = 0.4690$, $H(0.2) = 0.7219$ and $H(0.3) = 0.8813$.
+are in bits. You may use $H(0.1) = 0.4690$, $H(0.2) = 0.7219$ and $H(0.3) = 0.8813$. Remember
+that $H(1 - p) = H(p)$, and that $\log_2 x = \ln x / \ln 2$.
 
 (a) Find the committee's probability of $+1$ at each row.
 
 (b) Find the ignorance at each row. Is it greatest where (a) is nearest to $1/2$?
 
 (c) We ask the row with the most ignorance, and the answer is $-1$. Find the new beliefs, by
-Bayes' rule.
+Bayes' rule: multiply each belief by the probability that its member gave to this answer, and
+scale the three to add up to 1.
 
 (d) Before that answer came, by how much did we *expect* the entropy of the beliefs to fall? And
 by how much did it fall? Give both, in that order; a rise is a negative fall. The entropy of the
-beliefs is $-\sum_k b_k \log_2 b_k$. One of the two needs no new arithmetic.
+beliefs is $-\sum_k b_k \log_2 b_k$. The first needs no new arithmetic: see what the book says
+just after Eq. (17.2).
 """
 
 import numpy as np

@@ -2,9 +2,9 @@ r"""A fair F1 from unfair labels.
 
 *On paper. Reread "Weighted labels on a stream" and "Why accuracy lies" in chapter 19.*
 
-A fixed model watched a stream of 2,000 payments, and flagged some as fraud. We could not check
-them all. So for each payment we tossed a coin, and bought its label with a chance that depended
-on the model's score. The payments fall into three bands:
+A fixed model watched a stream of 2,000 payments, flagged some as fraud, and passed the rest as
+honest. We could not check them all. So for each payment we tossed a coin, and bought its label
+with a chance that depended on the model's score. The payments fall into three bands:
 
 | Band | The model | The chance of buying a label |
 |---|---|---|
@@ -20,12 +20,13 @@ class.
 (b) Weight each label by one over its chance. Estimate the numbers of true positives, false
 positives and false negatives in the whole stream, in that order.
 
-(c) From those, estimate the precision, the recall and $F_1$, in that order.
+(c) From those, estimate the precision, the recall and $F_1$, in that order. (The counts in (b) are
+unbiased. Ratios of them need not be, but their bias fades as the stream grows.)
 
 (d) Estimate the model's error rate by Eq. (19.1), with a loss of 1 for each mistake.
 
-(e) Suppose that just one more of the labels bought in band 2 had been fraud. What would the
-estimate of $F_1$ be? The size of the change is the price of a small chance.
+(e) Suppose that one of the honest payments checked in band 2 had been fraud instead. What would
+the weighted estimate of $F_1$ be? The size of the change is the price of a small chance.
 """
 
 import numpy as np

@@ -3,21 +3,25 @@ r"""What a whole batch would tell.
 *In code. Reread "Splitting the doubt" and "Why the top rows make a poor batch" in chapter 17.*
 
 The book's greedy BALD approximates the overlap within a batch. For a small committee we can find
-it exactly, which is the idea of BatchBALD.
+it exactly, which is the idea of BatchBALD (Kirsch et al., 2019).
 
 `P[k, i]` is the probability that member $k$ gives to $+1$ at row $i$. The members are equally
 likely, and under each one the rows' labels are independent. A batch of $b$ rows can be labelled
 in $2^b$ ways. So treat the whole batch as one question with $2^b$ possible answers. A member's
 probability for an answer is the product of its probabilities for the $b$ labels.
 
+For example, let a member give 0.9 and 0.8 to two rows. Then it gives 0.72, 0.18, 0.08 and 0.02 to
+the answers $(+1, +1)$, $(+1, -1)$, $(-1, +1)$ and $(-1, -1)$. The entropy of such a distribution
+$q$ is $-\sum_a q_a \log_2 q_a$, summed over the answers $a$.
+
 (a) Return the ignorance of the batch `rows`, a list of one to six positions. That is Eq. (17.2)
 for this one question: the entropy of the members' mean distribution over the $2^b$ answers, less
 the mean of their own entropies. Use bits. A probability may be exactly 0 or 1, and
 $0 \log 0 = 0$.
 
-(b) Build a batch of `size` different rows. At each step, add the row that gives the batch so far
-the greatest ignorance. Return the positions in the order taken. You may assume that there are no
-ties.
+(b) Build a batch of `size` different rows, starting from none. At each step, try adding each row
+that is not yet in it, and keep the one that makes the whole batch's ignorance greatest. Return
+the positions in the order taken. You may assume that there are no ties.
 """
 
 import numpy as np
@@ -62,6 +66,13 @@ def question(rng: Rng) -> Question:
     def batch(members: int, size: int) -> tuple[Array, list[int]]:
         return committee(members, 7), rng.permutation(7)[:size].tolist()
 
+    def overlapping(members: int, rows: int, size: int) -> tuple[Array, int]:
+        """A committee whose second row by ignorance is not the one to take second."""
+        while True:
+            P = committee(members, rows)
+            if informative_batch(P, 2)[1] != np.argsort(-singly(P))[1]:
+                return P, size
+
     P, rows = batch(4, 3)
     P[:2] = P[:2].round()
     measures = {
@@ -98,8 +109,8 @@ def question(rng: Rng) -> Question:
                 informative_batch,
                 ((small, 2), [0, 2]),
                 [
-                    Test("for two rows", 2, [(committee(k, 9), 2) for k in (3, 4, 6)]),
-                    Test("for more", 2, [(committee(6, 10), size) for size in (4, 5)]),
+                    Test("for two rows", 2, [overlapping(k, 9, 2) for k in (3, 4, 6)]),
+                    Test("for more", 2, [overlapping(6, 10, size) for size in (4, 5)]),
                 ],
                 batches,
             ),

@@ -11,8 +11,9 @@ $$
 \mathrm{cover}(v) = 1 - \prod_{i \in \mathcal L} \bigl(1 - K(x_i, v)\bigr).
 $$
 
-`K` is a symmetric array of likenesses from 0 to 1, with ones on its diagonal. `labelled` is a list
-of positions, and may be empty. `worth` gives each row a positive weight, such as its doubt. The
+`K[i, v]` is the likeness of rows $i$ and $v$, from 0 to 1. The array is symmetric, with ones on
+its diagonal. `labelled` lists the positions in $\mathcal L$. It may be empty, and then every cover
+is 0. `worth` gives each row a positive weight, such as its doubt. The
 pool's *score* is the mean cover of all its rows, weighted by their worth:
 $\sum_v \mathrm{worth}(v) \, \mathrm{cover}(v) / \sum_v \mathrm{worth}(v)$.
 
@@ -20,8 +21,8 @@ $\sum_v \mathrm{worth}(v) \, \mathrm{cover}(v) / \sum_v \mathrm{worth}(v)$.
 for a row that is labelled already.
 
 (b) Build a batch of `size` unlabelled rows. At each step, take the row that raises the score most,
-counting the rows taken so far as labelled. Return the positions in the order taken. You may assume
-that there are no ties.
+counting the rows taken so far as labelled. Return only the new positions, in the order taken. You
+may assume that there are no ties.
 """
 
 import numpy as np
@@ -64,6 +65,9 @@ def question(rng: Rng) -> Question:
 
     gains = {
         "That is MaxHerding's gain. Every labelled row counts here.": nearest_only,
+        "A row that is labelled already gets 0.": lambda K, L, worth: (
+            K @ (worth * np.prod(1 - K[L], axis=0)) / worth.sum()
+        ),
         "Divide by the total worth.": lambda K, L, worth: (
             cover_gains(K, L, worth) * worth.sum()
         ),
@@ -75,7 +79,7 @@ def question(rng: Rng) -> Question:
         "Find the gains again after each row.": lambda K, L, worth, size: np.argsort(
             -cover_gains(K, L, worth)
         )[:size],
-        "Return only the new rows.": lambda K, L, worth, size: (
+        "Leave out the rows that were labelled at the start.": lambda K, L, worth, size: (
             L + cover_batch(K, L, worth, size)
         ),
     }

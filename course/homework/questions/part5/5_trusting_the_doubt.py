@@ -24,12 +24,17 @@ that order.
 (b) Find the standard deviation of the weighted estimate for $s = 0$, $0.25$, $0.5$, $0.75$ and
 $1$. The last is random sampling.
 
-(c) One row is to blame for most of the spread at $s = 0$. Suppose that the model had been right
-there, with the same doubt. Find the standard deviation for $s = 0$ and for $s = 1$. What kind of
-row was it, and would the tester have known?
+Begin with one draw. Its value is $L_i / (n p_i)$ with the chance $p_i$, so a sum over the rows
+gives its mean, and another gives its mean square. Its variance is the mean square, less the
+square of the mean. Then go from one draw to the mean of ten independent ones.
+
+(c) One row is to blame for most of the variance at $s = 0$: the one with the largest value. Suppose
+that the model had been right there, with the same doubt. Find the weighted estimate's standard
+deviation for $s = 0$ and for $s = 1$. Change a copy of `mistakes`, so that running (a) and (b)
+again does not spoil them. What kind of row was it, and would the tester have known?
 
 (d) Return to the real `mistakes`. With $s = 0$, what is the chance that none of the ten draws
-is that row? In such a test, nothing warns you of the spread.
+is that row? Such a test would give no sign of how unreliable its method is.
 """
 
 import numpy as np
