@@ -19,7 +19,7 @@ def parser_for(command: str, description: str | None) -> argparse.ArgumentParser
         "--seed",
         metavar="WORDS",
         default="",
-        help="your secret, the same for both commands",
+        help="your secret, in quotation marks, and the same for both commands",
     )
     parser.add_argument(
         "--add",

@@ -1,5 +1,6 @@
 """Draw a Part's questions from a seed."""
 
+import ast
 import copy
 import importlib.util
 import keyword
@@ -132,13 +133,25 @@ def check_item(item: Item) -> None:
     if isinstance(item, Function):
         if not all(test.calls for test in item.tests):
             raise HomeworkError(f"a test of `{item.name}` has no calls.")
-        for call in (call for test in item.tests for call in test.calls):
-            result(item.solution, call)  # so that a crash is reported with its line
         arguments, expected = item.example
+        for call in [arguments, *(call for test in item.tests for call in test.calls)]:
+            if not isinstance(call, tuple):
+                raise HomeworkError(
+                    f"each call of `{item.name}` must be a tuple of arguments. "
+                    "One argument needs a comma after it: (P,)."
+                )
+            result(item.solution, call)  # so that a crash is reported with its line
         if not judge.agrees(got := result(item.solution, arguments), expected, 0.001):
             raise HomeworkError(
                 f"`{item.name}` gives {got}, but its example expects {expected}."
             )
+    elif (
+        np.asarray(item.right).dtype.kind not in "iuf" or not np.isfinite(item.right).all()
+    ):
+        raise HomeworkError(
+            f"the answer `{item.name}` is {item.right!r}, and must be made of finite "
+            "numbers. For a choice, or a yes or no, number the options."
+        )
 
 
 def load(path: Path) -> ModuleType:
@@ -147,6 +160,14 @@ def load(path: Path) -> ModuleType:
         raise HomeworkError("there is no such .py file.")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
+    if not (module.__doc__ and hasattr(module, "question")):
+        raise HomeworkError("it needs a docstring, and a function `question(rng)`.")
+    source = path.read_text("utf-8-sig")
+    docstring = ast.get_source_segment(source, ast.parse(source).body[0]) or ""
+    if "\\" in docstring and docstring[0] not in "rR":
+        raise HomeworkError(
+            'begin its docstring with r""", or Python will spoil the maths.'
+        )
     return module
 
 

@@ -5,10 +5,27 @@ from pathlib import Path
 import nbformat
 
 from course.homework.arguments import make_private, parser_for, run_command
-from course.homework.assignment import Assignment, HomeworkError, draw_assignment
+from course.homework.assignment import (
+    Assignment,
+    HomeworkError,
+    draw_assignment,
+    draw_question,
+)
 from course.homework.notebooks import answer_key, hand_out
 from course.homework.running import Limits, Marker
 from course.homework.seed import WEAK_BELOW, Seed, strong_seed
+from course.homework.source import plain
+
+
+def check_repeatable(assignment: Assignment) -> None:
+    """The marker will draw the questions again, and must get the same data."""
+    for question in assignment.questions:
+        again = draw_question(question.number, question.path, assignment.seed)
+        if plain(again.data) != plain(question.data):
+            raise HomeworkError(
+                f"{question.path}: its data differ each time, so it could never be marked. "
+                "Draw them from `rng`, and not from np.random or random."
+            )
 
 
 def check_solutions(assignment: Assignment) -> None:
@@ -44,6 +61,7 @@ def main(argv: list[str] | None = None) -> None:
             f"  --seed {strong_seed()}"
         )
     assignment = draw_assignment(options.part, Seed(options.seed), options.add)
+    check_repeatable(assignment)
     sheet = options.out / f"homework-{options.part}.ipynb"
     key = options.out / "keys" / f"homework-{options.part}-key.ipynb"
     texts = {

@@ -74,6 +74,10 @@ def fault(given: Any, right: Any, likely: list[str]) -> str:
         hint = "Look for 0 / 0, the logarithm of 0, or an exponential out of range."
     elif np.asarray(right).dtype.kind == "i" and agrees(array - 1, right, 0):
         hint = "Each is one too high. Positions are counted from 0."
+    elif (
+        np.all(np.abs(right) <= 1) and np.any(right) and agrees(array / 100, right, 0, 0.01)
+    ):
+        hint = "Give a share, and not a percentage."
     else:
         hint = ""
     return f"{shown(given)}, and the answer is {shown(right)}. {hint}".strip()

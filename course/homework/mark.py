@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import zip_longest
 from pathlib import Path
 
 from tqdm import tqdm
@@ -36,22 +37,27 @@ def admit(
         submission.refusal = f"it is homework {found.part}, not {wanted.part}"
     elif found.seed_check != wanted.seed_check:
         submission.refusal = "it was handed out with another seed; check --seed"
-    elif found.questions != wanted.questions:
-        change = describe_change(found.questions, wanted.questions)
+    elif len(found.data) != len(wanted.data):
+        submission.refusal = (
+            f"it was handed out with {len(found.data)} questions, not {len(wanted.data)}; "
+            "give the same --add files as you did then"
+        )
+    elif redrawn := differing(found.data, wanted.data):
+        submission.refusal = (
+            f"it was handed out with other data or names in {redrawn}; use the --add files "
+            "as they were then, in the same order, and the same copy of alteach"
+        )
+    elif reworded := differing(found.questions, wanted.questions):
+        change = f"the wording of {reworded} changed after it was handed out"
         if changed_ok:
             submission.notes.append(f"Marked although {change}.")
         else:
-            submission.refusal = (
-                f"{change}; use the same --add files and the same copy of alteach, "
-                "or pass --allow-changed"
-            )
+            submission.refusal = f"{change}; if it asks the same, pass --allow-changed"
 
 
-def describe_change(then: tuple[str, ...], now: tuple[str, ...]) -> str:
-    if len(then) != len(now):
-        return f"it was handed out with {len(then)} questions, and there are now {len(now)}"
-    changed = [f"Q{i}" for i, (a, b) in enumerate(zip(then, now, strict=True), 1) if a != b]
-    return f"{', '.join(changed)} changed after it was handed out"
+def differing(then: tuple[str, ...], now: tuple[str, ...]) -> str:
+    pairs = enumerate(zip_longest(then, now), 1)
+    return ", ".join(f"Q{number}" for number, (old, new) in pairs if old != new)
 
 
 def mark_one(marker: Marker, submission: Submission) -> Row:
@@ -95,7 +101,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument(
         "--allow-changed",
         action="store_true",
-        help="mark although a question has changed, as after mending its wording",
+        help="mark although a question's wording has changed",
     )
     options = parser.parse_args(argv)
     out = options.out or Path("homework", f"marks-{options.part}")
@@ -105,7 +111,7 @@ def main(argv: list[str] | None = None) -> None:
         raise HomeworkError(
             f"Python needs room too. Give --megabytes {LEAST_MEGABYTES} or more."
         )
-    if out.exists() and any(path.name != ".gitignore" for path in out.iterdir()):
+    if out.is_file() or any(path.name != ".gitignore" for path in out.glob("*")):
         raise HomeworkError(
             f"{out} exists, and may hold your edits. Move it, or give --out a new folder."
         )

@@ -48,15 +48,13 @@ class HiddenTest:
 
 
 def stamp_of(assignment: Assignment) -> Stamp:
-    digests = (
-        assignment.seed.tag(
-            "\n".join(c.source for c in without_solutions(cells_of(q)).cells)
-        )
-        for q in assignment.questions
-    )
-    return Stamp(
-        assignment.part, assignment.seed.tag("seed"), tuple(d[:6] for d in digests)
-    )
+    tag, seen, data = assignment.seed.tag, [], []
+    for question in assignment.questions:
+        cells = without_solutions(cells_of(question)).cells
+        seen.append(tag("\n".join(cell.source for cell in cells))[:6])
+        names = [task.item.name for task in question.tasks]
+        data.append(tag(plain([question.data, names]))[:6])
+    return Stamp(assignment.part, tag("seed"), tuple(seen), tuple(data))
 
 
 def hand_out(assignment: Assignment) -> NotebookNode:

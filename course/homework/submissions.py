@@ -29,7 +29,8 @@ class Submission:
 def find_submissions(folder: Path) -> list[Submission]:
     """One for each notebook, and one for each student or loose file with no notebook."""
     if not folder.is_dir():
-        cure = "Unzip it first." if folder.suffix.lower() == ".zip" else "Check the path."
+        cures = {".zip": "Unzip it first.", ".ipynb": "Put it in one, and name that."}
+        cure = cures.get(folder.suffix.lower(), "Check the path.")
         raise HomeworkError(f"{folder} is not a folder. {cure}")
     top = folder
     # Unzipping often wraps the class in one more folder.

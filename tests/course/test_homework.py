@@ -10,16 +10,18 @@ import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 
 from course.homework import hand_out as hand_out_command
 from course.homework import judge, mark
 from course.homework.assignment import TITLES, HomeworkError, draw_assignment
-from course.homework.notebooks import answer_key, hand_out, hidden_tests
+from course.homework.notebooks import answer_key, hand_out, hidden_tests, stamp_of
 from course.homework.question import Function
 from course.homework.report import as_text
 from course.homework.seed import Seed
 from course.homework.source import heading_and_body
+from course.homework.stamp import find_stamp
 from course.homework.submissions import find_submissions
 
 ROOT = Path(__file__).parents[2]
@@ -327,8 +329,7 @@ def here(tmp_path, monkeypatch):
     [
         ("", "", "a slip", "another seed"),
         ("version 1", "version 2", WORDS, "newer alteach"),
-        (r"(questions \w+\.)\w+", r"\1abcdef", WORDS, "Q2 changed"),
-        (r"(questions )\w+\.", r"\1", WORDS, "with 4 questions"),
+        (r"(questions \w+\.)\w+", r"\1abcdef", WORDS, "wording of Q2 changed"),
     ],
 )
 def test_another_hand_out_is_refused_and_nothing_written(here, old, new, words, message):
@@ -339,6 +340,48 @@ def test_another_hand_out_is_refused_and_nothing_written(here, old, new, words, 
     assert not (here / "homework").exists()
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "added", "message"),
+    [
+        ("", "", [], "6 questions, not 5; give the same --add"),
+        ("Least confidence.", "A new title.", ["--add", "mine.py"], "other data .* Q6"),
+        ("mean_doubt", "renamed", ["--add", "mine.py"], "or names in Q6"),
+    ],
+)
+def test_allow_changed_never_gives_false_zeros(here, old, new, added, message):
+    (mine := Path("mine.py")).write_text(RECIPE)
+    save(here / "in/student-01.ipynb", answer_key(draw_assignment(4, Seed(WORDS), [mine])))
+    mine.write_text(RECIPE.replace(old, new))
+    with pytest.raises(HomeworkError, match=message):
+        mark.main(["4", "in", "--seed", WORDS, "--allow-changed", *added])
+
+
+def test_new_wording_leaves_the_data_as_they_were(here):
+    stamps = []
+    for text in RECIPE, RECIPE.replace("Find the mean", "Work out the mean"):
+        Path("mine.py").write_text(text)
+        stamps.append(stamp_of(draw_assignment(4, Seed(WORDS), [Path("mine.py")])))
+    assert stamps[0].questions != stamps[1].questions
+    assert stamps[0].data == stamps[1].data
+
+
+def test_a_damaged_stamp_gives_way_to_its_copy():
+    stamp = stamp_of(drawn(4))
+    assert find_stamp(f"# {str(stamp)[:40]}\n<!-- {stamp} -->") == stamp
+
+
+def test_a_percentage_is_named():
+    with pytest.raises(judge.WrongError, match="not a percentage"):
+        judge.check_value({"share": 28.1}, "share", 18 / 64, 0.002, {})
+
+
+def test_the_top_rows_earn_no_marks_as_a_batch():
+    (item,) = (t.item for t in drawn(5).tasks if t.item.name == "informative_batch")
+    top_rows = item.slips["Those are the top rows. Score the batch as a whole."]
+    for call in (call for test in item.tests for call in test.calls):
+        assert list(top_rows(*call)) != item.solution(*call)
+
+
 def test_marks_go_neither_over_old_ones_nor_among_the_submissions(here):
     save(here / "in/student-01.ipynb", hand_out(drawn(1)))
     with pytest.raises(HomeworkError, match="among the submissions"):
@@ -347,6 +390,8 @@ def test_marks_go_neither_over_old_ones_nor_among_the_submissions(here):
     (here / "homework/marks-1/marks.csv").write_text("edited")
     with pytest.raises(HomeworkError, match="may hold your edits"):
         mark.main(["1", "in", "--seed", WORDS])
+    with pytest.raises(HomeworkError, match="may hold your edits"):
+        mark.main(["1", "in", "--seed", WORDS, "--out", "homework/marks-1/marks.csv"])
 
 
 def test_without_a_seed_a_strong_one_is_offered(here):
@@ -391,6 +436,18 @@ def test_the_manuals_question_is_handed_out_and_marked(here):
         ('"mean_doubt"', '"past_wells"', "`past_wells` is taken"),
         ('"mean_doubt"', '"mean doubt"', "no Python name"),
         ("marks=2", "marks=1.5", "whole number"),
+        ("rng.multinomial", "np.random.multinomial", "Draw them from `rng`"),
+        ("size=5),)", "size=5))", "needs a comma"),
+        ("0.3]]),)", "0.3]]))", "needs a comma"),
+        ("mean, marks=2", "mean > 0, marks=2", "number the options"),
+        ("mean, marks=2", "np.nan, marks=2", "finite numbers"),
+        ("def question", "def make", r"a function `question\(rng\)`"),
+        pytest.param(
+            'r"""',
+            '"""',
+            "spoil the maths",
+            marks=pytest.mark.filterwarnings("ignore:.*invalid escape"),
+        ),
     ],
 )
 def test_a_faulty_question_is_explained(here, old, new, message):
@@ -403,7 +460,7 @@ def test_a_faulty_question_is_explained(here, old, new, message):
 
 @pytest.mark.slow
 def test_a_released_submission_keeps_its_marks(here):
-    shutil.copytree(RELEASED, here / "in")
+    shutil.copytree(RELEASED, here / "in", ignore=shutil.ignore_patterns("*.json"))
     mark.main(["1", "in", "--seed", "the released sample", "--allow-changed"])
     assert table(here / "homework/marks-1")["version-1.ipynb"]["marks"] == [
         "10",
@@ -413,6 +470,21 @@ def test_a_released_submission_keeps_its_marks(here):
         "0",
         "30",
     ]
+
+
+@pytest.mark.parametrize("part", TITLES)
+def test_a_released_hand_out_keeps_its_data_and_answers(part):
+    """If this fails, see "What a later release may change" in docs/homework.md."""
+    released = json.loads((RELEASED / "answers.json").read_bytes())[str(part)]
+    assignment = drawn(part, "the released sample")
+    assert ".".join(stamp_of(assignment).data) == released["data"]
+    for item in (task.item for task in assignment.tasks):
+        then = released["answers"][item.name]
+        if isinstance(item, Function):
+            arguments = eval(then["arguments"], {"np": np})
+            assert judge.agrees(item.solution(*arguments), then["result"], 1e-6), item.name
+        else:
+            assert judge.agrees(item.right, then, 1e-6), item.name
 
 
 @pytest.mark.slow
