@@ -73,7 +73,7 @@ def fault(given: Any, right: Any, likely: list[str]) -> str:
     elif not np.isfinite(array).all():
         hint = "Look for 0 / 0, the logarithm of 0, or an exponential out of range."
     elif np.asarray(right).dtype.kind == "i" and agrees(array - 1, right, 0):
-        hint = "Each is one too high. Positions are counted from 0."
+        hint = "Each is one too high. If these are positions, they are counted from 0."
     elif (
         np.all(np.abs(right) <= 1) and np.any(right) and agrees(array / 100, right, 0, 0.01)
     ):

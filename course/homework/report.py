@@ -90,12 +90,17 @@ def feedback(assignment: Assignment, submission: Submission, marked: Marked | No
             "",
             f"Question {question.number}, {question.title}: {got} of {question.marks}",
         ]
+        first_wrong = ""
         for score in marked.scores:
             test = score.test
             if test.task.question == question.number:
                 about = ", ".join(filter(None, [test.task.item.name, test.about]))
                 lines.append(f"  {test.task.label} {about}: {score.marks} of {test.marks}")
                 lines += [wrap(score.reason)] if score.reason else []
+                if first_wrong and score.reason.startswith("You gave"):
+                    lines.append(wrap(f"If it builds on {first_wrong}, mend that first."))
+                if score.reason and not first_wrong:
+                    first_wrong = test.task.label
     return "\n".join([*lines, ""])
 
 

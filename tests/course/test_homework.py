@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -18,7 +19,8 @@ from course.homework import judge, mark
 from course.homework.assignment import TITLES, HomeworkError, draw_assignment
 from course.homework.notebooks import answer_key, hand_out, hidden_tests, stamp_of
 from course.homework.question import Function
-from course.homework.report import as_text
+from course.homework.report import as_text, feedback
+from course.homework.running import Marked, Score
 from course.homework.seed import Seed
 from course.homework.source import heading_and_body
 from course.homework.stamp import find_stamp
@@ -368,6 +370,14 @@ def test_new_wording_leaves_the_data_as_they_were(here):
 def test_a_damaged_stamp_gives_way_to_its_copy():
     stamp = stamp_of(drawn(4))
     assert find_stamp(f"# {str(stamp)[:40]}\n<!-- {stamp} -->") == stamp
+
+
+def test_feedback_points_back_to_the_first_wrong_part_of_the_same_question():
+    assignment = draw_assignment(3, Seed("any words"))
+    scores = [Score(test, 0, "You gave 1.") for test in hidden_tests(assignment)]
+    student = SimpleNamespace(student="student-01", file="a.ipynb")
+    second = feedback(assignment, student, Marked(scores)).split("\nQuestion ")[2]
+    assert re.findall(r"builds on (\S+),", second) == ["2(a)"] * 3
 
 
 def test_a_percentage_is_named():

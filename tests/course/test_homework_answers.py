@@ -141,13 +141,15 @@ def part_2(d):
     def after(arms, rewards):
         logs = np.zeros(3)
         for arm, reward in zip(arms, rewards, strict=True):
-            p = exp3.probabilities(softmax(logs), d.log_eta)
-            logs = exp3.reweigh(logs, exp3.estimates(p, arm, reward), d.log_eta, 3)
-        return logs * 3 / d.log_eta, exp3.probabilities(softmax(logs), d.log_eta)
+            p = exp3.probabilities(softmax(logs), d.game_eta)
+            logs = exp3.reweigh(logs, exp3.estimates(p, arm, reward), d.game_eta, 3)
+        return logs * 3 / d.game_eta, exp3.probabilities(softmax(logs), d.game_eta)
 
     def miss(reward):
-        arm = 3 - sum(d.log_arms)
-        return after([*d.log_arms, arm], [*d.log_rewards, reward])[1][arm] - d.later_chance
+        arm = 3 - sum(d.game_arms)
+        return (
+            after([*d.game_arms, arm], [*d.game_rewards, reward])[1][arm] - d.later_chance
+        )
 
     def accuracy(claimed, right):
         flagged = np.isin(np.arange(200), np.r_[:right, 200 - claimed + right : 200])
@@ -183,7 +185,7 @@ def part_2(d):
             won += rewards[arm]
         return weights, won
 
-    totals, p = after(d.log_arms, d.log_rewards)
+    totals, p = after(d.game_arms, d.game_rewards)
     cems = coin(d.claimed / 200)
     possible = [
         accuracy(n, right)

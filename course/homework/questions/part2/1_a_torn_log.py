@@ -3,8 +3,8 @@ r"""EXP3's log, with a gap.
 *On paper. Reread "The algorithm" and "Two trials by hand" in chapter 6.*
 
 EXP3 played three arms, starting from weights of 1, and kept a log of the game. The log gives
-$\eta$ itself, not a logarithm, as `log_eta`. In the first two trials EXP3 played the arms
-`log_arms`, and won the rewards `log_rewards`.
+$\eta$ as `game_eta`. In the first two trials EXP3 played the arms
+`game_arms`, and won the rewards `game_rewards`.
 
 (a) Find each arm's estimated total $\hat G_i$ after these two trials: the sum of its estimates
 from Eq. (6.2). Take the trials in turn, since each has its own probabilities. The rest of the
@@ -51,9 +51,9 @@ def question(rng: Rng) -> Question:
     later = round(chances(totals[3])[arms[2]], 5)
     return Question(
         {
-            "log_eta": eta,
-            "log_arms": arms[:2],
-            "log_rewards": rewards[:2],
+            "game_eta": eta,
+            "game_arms": arms[:2],
+            "game_rewards": rewards[:2],
             "later_chance": later,
         },
         [
