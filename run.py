@@ -260,10 +260,10 @@ def pytest(*arguments: str) -> Outcome:
 
 
 def run_notebooks() -> Outcome:
-    # On copies, since chapter 16 keeps a reader's labels beside itself.
+    # The copies that students run. The build runs the solutions and the guards too.
     with tempfile.TemporaryDirectory() as folder:
-        for notebook in ROOT.glob("book/*.ipynb"):
-            shutil.copy(notebook, folder)
+        if not write_students(Path(folder)):
+            return Outcome(False)
         # loadfile keeps a notebook's cells on one worker, in order.
         return pytest("--dist=loadfile", "--nbval-lax", "--nbval-current-env", folder)
 

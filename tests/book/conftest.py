@@ -9,7 +9,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -18,7 +17,6 @@ import pytest
 import readers
 from playwright.sync_api import expect, sync_playwright
 from readers import SITE
-from serve import server as book_server
 
 BOOK = Path(__file__).parents[2] / "book"
 FIREFOXES = ("firefox-esr", "firefox")
@@ -66,10 +64,8 @@ def site():
     """The address of the built book, served as `run.py serve` serves it."""
     if not (SITE / "_static/python/vendor").exists():
         pytest.skip("build the book first, with its Run buttons: python run.py book")
-    with book_server(SITE, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with readers.serving(SITE) as address:
+        yield address
 
 
 @pytest.fixture

@@ -5,9 +5,13 @@ Playwright drives only its own build of Firefox, so the system's is driven by Ma
 
 import json
 import os
+import threading
 import time
 from abc import ABC, abstractmethod
+from contextlib import contextmanager
 from pathlib import Path
+
+import serve
 
 SITE = Path(os.environ.get("ALTEACH_SITE", Path(__file__).parents[2] / "_build" / "html"))
 PATIENCE = 90  # seconds
@@ -21,6 +25,15 @@ WEBDRIVER_KEYS = {
     "PageDown": "\ue00f",
     "ArrowRight": "\ue014",
 }
+
+
+@contextmanager
+def serving(folder):
+    """The address of a folder, served as `run.py serve` serves the book."""
+    with serve.server(folder, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
 
 
 class Reader(ABC):

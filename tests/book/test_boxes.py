@@ -156,13 +156,11 @@ def test_nothing_heavy_loads_before_it_is_needed(in_chromium):
     assert {"pyodide.asm.wasm", "numpy.zip", "alteach.zip"} <= loaded()
 
 
-@pytest.mark.parametrize(
-    "file", ["worker.js", "pyodide.asm.wasm", "python_stdlib.zip", "numpy.zip"]
-)
-def test_a_lost_download_is_named_and_the_next_run_tries_again(in_chromium, file):
+def test_a_lost_download_is_named_and_the_next_run_tries_again(in_chromium):
     box, context = box_of(in_chromium), in_chromium.page.context
-    context.route(f"**/{file}", lambda route: route.fulfill(status=503), times=1)
-    assert box.run(RIGHT)[1].startswith("Python did not start")
+    for file in ("worker.js", "pyodide.asm.wasm", "python_stdlib.zip", "numpy.zip"):
+        context.route(f"**/{file}", lambda route: route.fulfill(status=503), times=1)
+        assert box.run(RIGHT)[1].startswith("Python did not start"), file
     assert box.run()[0] == "correct"
 
 

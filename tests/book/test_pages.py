@@ -240,7 +240,7 @@ def test_a_phone_does_not_squeeze_prose_into_thin_columns(visit):
 
 def test_a_printed_sentence_wraps(visit):
     for text in visit.page.locator(".stream [data-scrolls]").all_text_contents():
-        assert "  " in text  # lined up in columns
+        assert re.search(r"  |\S{30}", text)  # in columns, or with nowhere to break
 
 
 def test_an_estimate_cannot_wrap_away_from_its_error(visit):
