@@ -64,7 +64,7 @@ def _section(slide: Slide, exhibits: Exhibits) -> str:
 
 def _source(block: Block) -> str:
     """Where a student finds this again."""
-    if block.command not in ("figure", "table", "equation"):
+    if block.command not in ("figure", "equation"):
         return ""
     number = block.argument.partition(" ")[0]
     return f"{block.command.title()} {number}" + ("" if "." in number else " of the demos")
@@ -82,8 +82,8 @@ def _columns(blocks: Sequence[Block], exhibits: Exhibits) -> str:
             markup += f'<div class="math block">{tex}</div>'
         elif block.command == "playground":
             markup += _framed(exhibits.playground())
-        elif block.command in ("figure", "table"):
-            shown = exhibits.numbered(block)
+        elif block.command == "figure":
+            shown = exhibits.figure(block)
             markup += _framed(shown)
         elif block.command == "set":
             # The first is where the slider opens, and each later one takes a click.
@@ -96,8 +96,6 @@ def _columns(blocks: Sequence[Block], exhibits: Exhibits) -> str:
 
 
 def _framed(shown: Tag) -> str:
-    if shown.name == "table":
-        return str(shown)
     if shown.name != "img":
         (shown.select_one("alteach-playground") or shown)["data-presenting"] = ""
     return f"<figure>{shown}</figure>"

@@ -1,4 +1,4 @@
-"""Take figures, sliders, tables and equations out of the built book."""
+"""Take figures, sliders and equations out of the built book."""
 
 import json
 import re
@@ -21,10 +21,10 @@ class Exhibits:
         self._book, self._folder = site / "book", folder
         self._pages: dict[Path, BeautifulSoup] = {}
 
-    def numbered(self, block: Block) -> Tag:
-        """What `::figure 3.2 words of its caption` or `::table ...` names."""
+    def figure(self, block: Block) -> Tag:
+        """The picture or slider that `::figure 3.2 words of its caption` names."""
         number, _, words = block.argument.partition(" ")
-        name = f"{block.command.title()} {number}"
+        name = f"Figure {number}"
         for caption in self.page_of(block).select(".cell-caption"):
             if (text := _plain(caption.get_text())).startswith(f"{name}. "):
                 break
@@ -36,9 +36,9 @@ class Exhibits:
                 f"After the number, quote a few words of the caption. It is now: {text}"
             )
         cell = caption.find_previous(class_="cell_output")
-        shown = cell.select_one(".alteach-slider, img, table") if cell else None
+        shown = cell.select_one(".alteach-slider, img") if cell else None
         if shown is None:
-            raise block.fault(f"{name} is not a picture, a slider or a table.")
+            raise block.fault(f"{name} is not a picture or a slider.")
         shown = copy(shown)
         if shown.name == "img":
             picture = self._book / str(shown["src"])

@@ -6,7 +6,6 @@ from pathlib import Path
 
 COMMANDS = (
     "figure",
-    "table",
     "equation",
     "playground",
     "set",
