@@ -69,7 +69,6 @@ FAULTS = {
     "exits": ("sys.exit(0)", "calls exit()", True),
     "vanishes": ("os._exit(0)", "ended Python", True),
     "crashes": ("faulthandler._sigsegv()", "crashed", True),
-    "greedy": ("held = [np.ones(10**7) for _ in range(8)]; time.sleep(9)", "400 MB", True),
 }
 if sys.platform == "linux":
     FAULTS["grabs"] = ("np.empty(10**9)", "400 MB", True)
@@ -112,7 +111,7 @@ def contest(tmp_path_factory):
     (folder / "=1+1").mkdir()
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())
-    options = "--sets", "xor", "banana", "--folds=2", "--seconds=5", "--memory=400"
+    options = "--sets", "xor", "banana", "--folds=2", "--seconds=15", "--memory=400"
     ran = subprocess.run(
         **command(".", f"--seed={SEED}", "--jobs=2", *options),
         cwd=folder,
@@ -132,6 +131,18 @@ def test_a_fault_costs_its_own_row_which_says_why_and_where(contest, name):
     assert cause in row["fault"]
     assert (f"line 3: {body})" in row["fault"]) == has_line
     assert f"{name}: did not finish. {row['fault']}" in contest.printed
+
+
+def test_an_entry_that_fills_its_memory_bit_by_bit_is_stopped(tmp_path):
+    # Not in the class: fresh memory can be so slow to fill that the time would run out first.
+    path, body = (
+        tmp_path / "a.py",
+        "held = [np.ones(10**7) for _ in range(6)]; time.sleep(99)",
+    )
+    path.write_text(f"import time\ndef score(state):\n {body}\n")
+    fault = supervise(Entry("", path, ""), DRAW.pools(), Limits(300, 400), Event()).fault
+    assert "400 MB" in fault.cause
+    assert (fault.place, fault.line) == ("XOR, fold 1, line 3", body)
 
 
 def test_a_fault_names_its_fold_and_a_file_with_no_function_is_told_so(contest):
