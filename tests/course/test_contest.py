@@ -135,10 +135,8 @@ def test_a_fault_costs_its_own_row_which_says_why_and_where(contest, name):
 
 def test_an_entry_that_fills_its_memory_bit_by_bit_is_stopped(tmp_path):
     # Not in the class: fresh memory can be so slow to fill that the time would run out first.
-    path, body = (
-        tmp_path / "a.py",
-        "held = [np.ones(10**7) for _ in range(6)]; time.sleep(99)",
-    )
+    path = tmp_path / "a.py"
+    body = "held = [np.ones(10**7) for _ in range(6)]; time.sleep(99)"
     path.write_text(f"import time\ndef score(state):\n {body}\n")
     fault = supervise(Entry("", path, ""), DRAW.pools(), Limits(300, 400), Event()).fault
     assert "400 MB" in fault.cause
