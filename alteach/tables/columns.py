@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from alteach.tables.cells import (
+from alteach.grids.cells import (
     MISSING,
     NO_NUMBER,
     Cell,
@@ -17,7 +17,7 @@ from alteach.tables.cells import (
     readings,
     unit,
 )
-from alteach.tables.table import listed
+from alteach.phrases import listed
 
 # Up to this many numbers, beside a common word such as "5 or more", make a scale.
 _STEPS_OF_A_SCALE = 5

@@ -12,11 +12,12 @@ from alteach.core.strategy import as_strategy
 from alteach.evaluation.experiment import run_folds
 from alteach.evaluation.folds import Fold, Folds
 from alteach.models.svm import MAX_LABELS
+from alteach.phrases import counted, listed
 from alteach.session import Learner
 from alteach.strategies import KFF, BoundaryVariance, Comb, Random, SelfConf, Simple
 from alteach.tables.model import MAX_CATEGORIES, encoded, suitable_svm
 from alteach.tables.report import TableComparison
-from alteach.tables.table import Table, counted, listed
+from alteach.tables.table import Table
 
 MAX_CLASSES = 30
 MIN_LABELS = 20

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from statistics import median_low
 
-from alteach.tables.cells import MISSING, NO_NUMBER, Cell, key, readings
-from alteach.tables.sources import Grid, Row
-from alteach.tables.table import listed
+from alteach.grids.cells import MISSING, NO_NUMBER, Cell, key, readings
+from alteach.grids.sources import Grid, Row
+from alteach.phrases import listed
 
 _TOTAL = re.compile(r"(grand )?totals?:?|(sum|mean|average):?")
 _SAMPLE_ROWS = 500

@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 
 from alteach.core.pool import as_table
-from alteach.tables import sources
-from alteach.tables.cells import Kind, key, tidy
+from alteach.grids import sources
+from alteach.grids.cells import Kind, key, tidy
+from alteach.grids.sources import Grid
+from alteach.phrases import listed
 from alteach.tables.columns import Column, decimal_mark
 from alteach.tables.layout import find_table
 from alteach.tables.libsvm import is_libsvm, read_libsvm
-from alteach.tables.sources import Grid
-from alteach.tables.table import Table, listed
+from alteach.tables.table import Table
 
 Name: TypeAlias = str | int
 Names: TypeAlias = Name | Iterable[Name]

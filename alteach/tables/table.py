@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-_MOST_LISTED = 12
+from alteach.phrases import counted, listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,19 +79,6 @@ def aligned(name: str, fact: str) -> str:
 def printable(text: str) -> str:
     """Text with its control characters spelt out."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
-def listed(items: Sequence[object]) -> str:
-    """The first few items, and how many more there are."""
-    shown = ", ".join(map(str, items[:_MOST_LISTED])) or "none"
-    more = len(items) - _MOST_LISTED
-    return f"{shown} and {more:,} more" if more > 0 else shown
-
-
-def counted(count: int, noun: str) -> str:
-    """As in "1 row" and "2 classes"."""
-    plural = "es" if noun.endswith(("s", "ch")) else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"
 
 
 def _tally(count: int, items: Sequence[str]) -> str:

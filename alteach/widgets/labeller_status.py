@@ -8,8 +8,8 @@ import numpy as np
 
 from alteach.arrays import Rows
 from alteach.core import Fit, State
+from alteach.phrases import counted
 from alteach.session import Session
-from alteach.tables.table import counted
 
 _CELL = 'style="text-align: {}; padding: 0 1em 0 0; background: none"'
 

@@ -11,7 +11,7 @@ import pytest
 from scipy import sparse
 
 from alteach.datasets import read_table
-from alteach.tables import sources
+from alteach.grids import sources
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -18,8 +18,8 @@ import charset_normalizer
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from alteach.tables.cells import Cell, Kind, key, tidy
-from alteach.tables.table import listed
+from alteach.grids.cells import Cell, Kind, key, tidy
+from alteach.phrases import listed
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 3_000_000
