@@ -8,6 +8,7 @@ import numpy as np
 
 from alteach.arrays import Labels, Rows
 from alteach.checks import as_labels, as_rows, check_count
+from alteach.session.classes import check_two_at_most, not_a_class
 from alteach.session.job import Job
 from alteach.session.learner import Learner
 from alteach.session.progress import Progress
@@ -30,8 +31,8 @@ def check_start(learner: Any, labels: Any, seed: Any) -> None:
 def warn_of_misfit(job: Job, now: Progress) -> None:
     """Say, before any label is spent, if the model does not suit the pool."""
     try:
-        if len(np.unique(now.y)) < 2:  # otherwise the first ask finds out
-            job.trainer.rehearse(now.rows)
+        if len(np.unique((seen := job.seen(now)).y)) < 2:  # or the first ask finds out
+            job.trainer.rehearse(seen.rows)
         problem = job.trainer.misgiving()
     except ValueError as error:  # a warning, since the labels must stay within reach
         problem = str(error)
@@ -46,20 +47,54 @@ def new_rows(job: Job, now: Progress, rows: Any) -> Rows:
     if unasked and (again := unasked.intersection(now.rows.tolist())):
         raise ValueError(
             f"Row {min(again)} is already labelled {now.y[now.rows == min(again)].item()!r}. "
-            "A row is told once; to change the last answer, call undo() first."
+            "A row is told once. To change its label, call relabel(row, label), or undo()."
         )
     return new
 
 
 def new_labels(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, Labels]:
     """New rows, and a label for each that fits those on record."""
-    new, y = new_rows(job, now, rows), as_labels(labels, now.y)
-    if len(new) != len(y):
-        raise ValueError(f"Got {len(new)} rows and {len(y)} labels. Give one label a row.")
-    if now.strategy.binary_only and len(classes := {*now.y.tolist(), *y.tolist()}) > 2:
-        raise ValueError(
-            f"{now.strategy.name} handles two classes, but the labels would have "
-            f"{len(classes)}: {sorted(classes)}. Check for a typing error, or use a "
-            "strategy for many classes, such as Simple()."
-        )
+    new = new_rows(job, now, rows)
+    y = _labels_for(now, new, labels)
+    if now.strategy.binary_only:
+        check_two_at_most(now.strategy, [*now.y.tolist(), *y.tolist()])
     return new, y
+
+
+def corrections(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, Labels]:
+    """Labelled rows and their new labels, without those that would stay as they are."""
+    rows, known = as_rows(rows, len(job.pool)), now.by_row()
+    y = _labels_for(now, rows, labels)
+    changes = dict(zip(rows.tolist(), y.tolist(), strict=True))
+    if bare := [row for row in changes if row not in known]:
+        raise ValueError(f"Row {bare[0]} has no label to change. Give it one with tell.")
+    check_two_at_most(now.strategy, (known | changes).values())
+    differs = np.array([known[row] != label for row, label in changes.items()], dtype=bool)
+    return rows[differs], y[differs]
+
+
+def rows_to_hand_out(job: Job, now: Progress, count: int | None, given: Any) -> Rows:
+    """The rows for a sheet: those that were asked, or those given that have no label."""
+    if given is None:
+        rows, why = np.array(now.pending[:count], dtype=np.intp), "No row is left to ask"
+    else:
+        if count is not None:
+            check_count("count", count)
+        rows, why = as_rows(given, len(job.pool)), "None of those rows lacks a label"
+        rows = rows[~np.isin(rows, now.rows)][:count]
+    if len(rows) == 0:
+        raise ValueError(f"{why}, so no sheet was written.")
+    return rows
+
+
+def _labels_for(now: Progress, rows: Rows, labels: Any) -> Labels:
+    y = as_labels(labels, as_labels(now.classes[:1]) if now.classes else now.y)
+    if len(rows) != len(y):
+        raise ValueError(f"Got {len(rows)} rows and {len(y)} labels. Give one label a row.")
+    if now.classes and (odd := set(y.tolist()).difference(now.classes)):
+        row, label = next(p for p in zip(rows, y.tolist(), strict=True) if p[1] in odd)
+        raise ValueError(
+            f"{not_a_class(row, label, now.classes)} Nothing was recorded. Correct the label, "
+            "or if the class is new, call add_class first."
+        )
+    return y

@@ -21,7 +21,10 @@ def holds_back(in_use: Fit, newest: Fit, size: int) -> bool:
 
 def held_back(job: Job, now: Progress, then: Progress) -> int:
     """How many labels wait, once the buffer has seen the new ones, one at a time."""
-    if job.learner.buffer == 0 or len(job.unlabelled(then.rows, then.skipped)) == 0:
+    if job.learner.buffer == 0:
+        return 0
+    now, then = job.seen(now), job.seen(then)
+    if len(job.unlabelled(then.rows, then.skipped)) == 0:
         return 0
     if len(then.rows) == len(now.rows):
         return now.held

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from alteach.arrays import Labels, Rows
+from alteach.arrays import Labels, Rows, frozen
 from alteach.checks import as_labels, as_rows
 
 FORMAT = "alteach-session"
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,9 @@ class Saved:
     labels: Labels
     skipped: Rows
     history: list[dict[str, Any]]  # the present is last
+    classes: tuple[Any, ...]
+    holdout: Rows
+    corrected: tuple[tuple[int, Any], ...]
 
     def by_row(self) -> dict[int, Any]:
         """The labels, as {row: label}."""
@@ -43,6 +46,9 @@ def encode(saved: Saved) -> bytes:
         "rows": saved.rows.tolist(),
         "labels": saved.labels.tolist(),
         "skipped": saved.skipped.tolist(),
+        "classes": saved.classes,
+        "holdout": saved.holdout.tolist(),
+        "corrected": saved.corrected,
         "history": saved.history,
     }
     signed = document | {"checksum": _checksum(document)}
@@ -57,6 +63,8 @@ def decode(content: bytes, path: Path) -> Saved:
             f"{path} is damaged, or was edited: its checksum does not match. Restore it from "
             "a copy, or get its labels with Session.read_labels and check them."
         )
+    if document["version"] == 1:
+        document = _from_version_1(document)
     size = document["pool"]["size"]
     return Saved(
         pool_size=size,
@@ -67,6 +75,9 @@ def decode(content: bytes, path: Path) -> Saved:
         labels=as_labels(document["labels"]),
         skipped=as_rows(document["skipped"], size),
         history=document["history"],
+        classes=tuple(document["classes"]),
+        holdout=frozen(as_rows(document["holdout"], size)),
+        corrected=tuple(map(tuple, document["corrected"])),
     )
 
 
@@ -78,6 +89,11 @@ def decode_labels(content: bytes, path: Path) -> dict[int, Any]:
         return dict(zip(rows, as_labels(document["labels"]).tolist(), strict=True))
     except (ValueError, KeyError) as error:
         raise _damaged(path, "its rows and labels do not pair up") from error
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    history = [at | {"corrected": 0, "handouts": []} for at in document["history"]]
+    return document | {"classes": [], "holdout": [], "corrected": [], "history": history}
 
 
 def _document(content: bytes, path: Path) -> dict[str, Any]:

@@ -103,7 +103,7 @@ def rewritten(**fields):
         (lambda text: text.replace('"memo": {', '"memo": {"x": 1, '), "checksum"),
         (rewritten(history=None), "checksum"),
         (rewritten(version="one"), "no version"),
-        (rewritten(version=2), "version 2, newer.*Upgrade"),
+        (rewritten(version=3), "version 3, newer.*Upgrade"),
     ],
 )
 def test_a_bad_file_is_refused_and_left_alone(path, spoil, message):
