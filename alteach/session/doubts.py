@@ -12,8 +12,7 @@ PARTS = 10
 def doubted(model: Fit, count: int, seed: int) -> pd.DataFrame:
     """The labels that lose by the most to another class, in cross-validation.
 
-    That is the normalised margin of C. Northcutt, L. Jiang and I. Chuang, "Confident
-    learning: estimating uncertainty in dataset labels", JAIR 70, 2021.
+    The library cleanlab ranks labels by such a score, which it calls the normalized margin.
     """
     proba = _unseen_proba(model, seed)
     every, own = np.arange(len(proba)), np.searchsorted(model.classes, model.y)
