@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from alteach import datasets, models, strategies
     from alteach.evaluation import Folds, compare, compare_table, deficiency, simulate
     from alteach.session import Learner, Session
+    from alteach.tables.classifiers import table_model
 
 __all__ = [
     "Folds",
@@ -19,7 +20,10 @@ __all__ = [
     "models",
     "simulate",
     "strategies",
+    "table_model",
 ]
+
+_HOMES = {"Learner": "session", "Session": "session", "table_model": "tables.classifiers"}
 
 
 def __getattr__(name: str) -> Any:
@@ -28,7 +32,7 @@ def __getattr__(name: str) -> Any:
         return import_module(f"alteach.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'alteach' has no attribute {name!r}")
-    home = "session" if name in ("Learner", "Session") else "evaluation"
+    home = _HOMES.get(name, "evaluation")
     return getattr(import_module(f"alteach.{home}"), name)
 
 

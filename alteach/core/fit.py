@@ -83,7 +83,7 @@ class Fit(ABC):
 
     @property
     def pool(self) -> Pool:
-        """The rows that the positions refer to. Its `data` is the pool as it was given."""
+        """The rows that the positions refer to. Its `data` is what the classifier reads."""
         return self.trainer.pool
 
     @property

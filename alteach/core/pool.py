@@ -31,6 +31,10 @@ class Pool:
         """Some rows, in the form in which the data was given."""
         return take(self.data, rows)
 
+    def read(self, X: Any) -> Any:
+        """New data, in the form of `data`."""
+        return as_table(X)
+
     @cached_property
     def numbers(self) -> Matrix:
         """The data as a matrix of finite floats, sparse if it was given so."""
@@ -38,7 +42,7 @@ class Pool:
 
     def numbers_like(self, X: Any) -> Matrix:
         """New data as numbers, refused unless it has the pool's columns."""
-        numbers, width = as_numbers(X), self.numbers.shape[1]
+        numbers, width = as_numbers(self.read(X)), self.numbers.shape[1]
         if numbers.shape[1] != width:
             raise ValueError(
                 f"X has {numbers.shape[1]} features, but the pool has {width}. "

@@ -11,10 +11,11 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 
 from alteach.arrays import Floats, Labels, Matrix, Rows
 from alteach.core.fit import Fit, Guess, Trainer, Untrained
-from alteach.core.pool import Pool, as_numbers, as_table, take
+from alteach.core.pool import Pool, as_numbers, take
 from alteach.core.space import Space
 from alteach.models import softmax_bag
 from alteach.models.base import Model
+from alteach.models.prepared import PreparedPool, TableModel
 from alteach.models.rehearsal import rehearse
 from alteach.models.svm import KernelSVM
 from alteach.models.unwrap import Parts, unwrap
@@ -38,10 +39,15 @@ def check_model(model: Any) -> None:
         )
     if isinstance(model, Model):
         model._check_settings()
+    if isinstance(model, TableModel):
+        check_model(model.classifier)
 
 
 def trainer_for(model: Any, pool: Pool, seed: int) -> Trainer:
     """A private copy of the model, tied to a pool."""
+    if isinstance(model, TableModel):
+        raw = pool.raw if isinstance(pool, PreparedPool) else pool
+        return trainer_for(model.classifier, PreparedPool(raw, model.preparation), seed)
     if isinstance(model, Model):  # its trainer only reads settings, and clone is slow
         trainer = copy(model)._trainer(pool)
     else:
@@ -169,16 +175,18 @@ class AdapterFit(Fit):
         return self._parts.mu
 
     def features_new(self, X: Any) -> Matrix:
-        return as_numbers(self._parts.transform(as_table(X)))
+        return as_numbers(self._parts.transform(self.pool.read(X)))
 
     def decision_new(self, X: Any) -> Floats:
-        X = as_table(X)
+        return self._decision_on(self.pool.read(X))
+
+    def _decision_on(self, X: Any) -> Floats:
         if self._decides:
             return self.estimator.decision_function(X)
         if hasattr(self.estimator, "predict_proba"):
             proba = self.estimator.predict_proba(X).astype(float)
         else:
-            proba = (self.predict_new(X)[:, None] == self.classes).astype(float)
+            proba = (self._labels_on(X)[:, None] == self.classes).astype(float)
         if len(self.classes) > 2:
             return proba
         return np.log((proba[:, 1] + SMOOTHING) / (proba[:, 0] + SMOOTHING))
@@ -194,7 +202,10 @@ class AdapterFit(Fit):
         return self._of_rows(self._classify, rows)
 
     def predict_new(self, X: Any) -> Labels:
-        predicted = self.estimator.predict(as_table(X))
+        return self._labels_on(self.pool.read(X))
+
+    def _labels_on(self, X: Any) -> Labels:
+        predicted = self.estimator.predict(X)
         return self.classes[np.searchsorted(self.estimator.classes_, predicted)]
 
     def bagged(self, samples: Rows) -> Iterator[Fit]:
@@ -210,13 +221,13 @@ class AdapterFit(Fit):
         return (trainer.fit(self.rows[sample], self.y[sample]) for sample in samples)
 
     def _decide(self, rows: Rows | None) -> Floats:
-        return self._read(self.decision_new, rows)
+        return self._read(self._decision_on, rows)
 
     def _weigh(self, rows: Rows | None) -> Floats:
         return self._read(self.estimator.predict_proba, rows)
 
     def _classify(self, rows: Rows | None) -> Labels:
-        return self._read(self.predict_new, rows)
+        return self._read(self._labels_on, rows)
 
     def _read(self, method: Callable[[Any], Any], rows: Rows | None) -> Any:
         try:

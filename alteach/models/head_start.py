@@ -5,10 +5,12 @@ from copy import copy, deepcopy
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
 
 from alteach.arrays import Floats, Labels, Rows
 from alteach.core.fit import Trainer
-from alteach.models.adapter import AdapterFit
+from alteach.models.adapter import Adapter, AdapterFit, trainer_for
+from alteach.models.prepared import PreparedPool
 
 
 class HeadStart(AdapterFit):
@@ -32,6 +34,9 @@ def head_start(model: Any, trainer: Trainer) -> HeadStart | None:
     """The model as it came, if it is fitted and can read the pool."""
     if not hasattr(model, "classes_"):
         return None
+    if isinstance(trainer.pool, PreparedPool):  # the model brings its own preparation
+        trainer = Adapter(clone(model), trainer.pool.raw, 0)
+        trainer.maker = trainer_for
     no_rows, classes = np.empty(0, np.intp), np.asarray(model.classes_)
     fit = HeadStart(trainer, no_rows, classes[:0], classes, deepcopy(model))
     try:

@@ -16,6 +16,7 @@ from alteach.arrays import Matrix, Rows
 from alteach.core.pool import take
 from alteach.core.space import Kernel
 from alteach.models.base import Model
+from alteach.models.prepared import TableModel
 from alteach.models.svm import KernelSVM
 
 _WRAPPERS = (
@@ -101,6 +102,10 @@ def unwrap(estimator: Any) -> Parts:
         inner = unwrap(last)
         used = [step for step in steps if hasattr(step, "transform")]  # not "passthrough"
         return Parts((*used, *inner.steps), inner.last)
+    if isinstance(estimator, TableModel):
+        inner = unwrap(getattr(estimator, "classifier_", estimator.classifier))
+        first = getattr(estimator, "preparation_", estimator.preparation)
+        return Parts((first, *inner.steps), inner.last)
     if isinstance(estimator, FrozenEstimator):
         inner = unwrap(estimator.estimator)
         return Parts(tuple(map(FrozenEstimator, inner.steps)), inner.last)

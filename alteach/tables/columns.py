@@ -21,6 +21,9 @@ from alteach.phrases import listed
 
 # Up to this many numbers, beside a common word such as "5 or more", make a scale.
 _STEPS_OF_A_SCALE = 5
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
+UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^ {UNSPACED}]+")
 _ID_NAME = re.compile(
     r"(^|[\W_])(id|index|key|code|number|no|nr|row)\.?$|^id[\W_]|^unnamed"
 )
@@ -30,7 +33,7 @@ class Column:
     """The cells under one name. Each distinct cell is looked at once."""
 
     kind: Kind | None = None
-    values: list[Any] | None = None  # a DataFrame's own, where they are to be kept
+    values: list[Any] | None = None  # a DataFrame's own
 
     def __init__(
         self, name: str, cells: Sequence[Cell], rows: list[int], missing: set[str]
@@ -43,6 +46,11 @@ class Column:
         self.words = [
             c for c in self.counts if c not in self.numbers and key(c) not in NO_NUMBER
         ]
+
+    @property
+    def keeps_values(self) -> bool:
+        """Whether it is a DataFrame's column of categories, which need no tidying."""
+        return self.values is not None and self.kind is Kind.CATEGORY
 
     @property
     def is_numeric(self) -> bool:
@@ -74,6 +82,33 @@ class Column:
         few_kinds = len(self.words) <= max(3, len(self.numbers) / 10)
         return few_kinds or in_words < self.filled / 10
 
+    @property
+    def holds_text(self) -> bool:
+        """Whether its cells are sentences or phrases, too varied to be categories."""
+        why = self.useless_as_text()
+        if why == "identifiers":  # most people's names are shorter
+            return self.words_per_cell >= 2.5
+        is_varied = len(self.counts) > 20 and self.kind is not Kind.CATEGORY
+        return why == "free text" or (not why and is_varied and self.words_per_cell >= 4)
+
+    @property
+    def words_per_cell(self) -> float:
+        """Their mean number, over the distinct cells."""
+        words = sum(len(_WORD.findall(str(cell))) for cell in self.words)
+        return words / max(len(self.counts), 1)
+
+    def as_index(self) -> list[Any]:
+        """The cells as the rows' own names, refused unless each has one to itself."""
+        first: dict[Cell, int] = {}
+        for cell, row in zip(self.cells, self.rows, strict=True):
+            if cell == "" or first.setdefault(cell, row) != row:
+                fault = f"repeats {cell!r} from row {first[cell]}" if cell else "is blank"
+                raise ValueError(
+                    f"{self.name!r} cannot be the index: row {row} {fault}. Give every row "
+                    "an id of its own, or leave out index=."
+                )
+        return list(map(str, self.cells)) if self.values is None else self.values
+
     def example(self, cell: Cell) -> str:
         """Where a cell first stands, for a message."""
         return f"row {self.rows[self.cells.index(cell)]} of {self.name!r} has {cell!r}"
@@ -100,7 +135,7 @@ class Column:
 
     def as_categories(self, match_case: bool, notes: list[str]) -> list[Any]:
         """The cells as text, each in its commonest spelling, with None for missing ones."""
-        if self.values is not None:
+        if self.values and self.keeps_values:
             pairs = zip(self.values, self.cells, strict=True)
             return [value if cell in self.counts else None for value, cell in pairs]
         commonest: dict[str, str] = {}
@@ -119,7 +154,7 @@ class Column:
         """Whole numbers if every label is one, or else text; None where there is none."""
         whole = {cell: _whole(cell, read) for cell, read in self.numbers.items()}
         counts = None not in whole.values() and len(set(whole.values())) > 1
-        is_declared = self.kind is Kind.TEXT or self.values is not None
+        is_declared = self.kind is Kind.TEXT or self.keeps_values
         nothing = next((cell for cell in self.counts if key(cell) == "none"), None)
         if counts and self.is_numeric and not is_declared and nothing is None:
             labels = [whole.get(cell) for cell in self.cells]
@@ -197,6 +232,17 @@ class Column:
                 "--decimal . or --decimal ,"
             )
         return next(iter(read.values()))
+
+
+def distinct_names(header: Sequence[str]) -> list[str]:
+    """The names of the columns, with a position for those that are blank or repeated."""
+    names: dict[str, None] = {}
+    for at, name in enumerate(header, 1):
+        name = name or f"column {at}"
+        while name in names:
+            name = f"{name} (column {at})"
+        names[name] = None
+    return list(names)
 
 
 def decimal_mark(columns: list[Column], separator: str | None) -> str | None:

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from alteach.core.pool import as_table
 from alteach.grids import sources
-from alteach.grids.cells import Kind, key, tidy
+from alteach.grids.cells import key, tidy
 from alteach.grids.sources import Grid
 from alteach.phrases import listed
-from alteach.tables.columns import Column, decimal_mark
+from alteach.tables.columns import Column, distinct_names
 from alteach.tables.layout import find_table
 from alteach.tables.libsvm import is_libsvm, read_libsvm
+from alteach.tables.sorting import Choices, sort_columns
 from alteach.tables.table import Table
 
 Name: TypeAlias = str | int
@@ -26,7 +26,7 @@ Names: TypeAlias = Name | Iterable[Name]
 
 _LIBSVM = (".libsvm", ".svm")
 _FLAG = re.compile(
-    r"--(label|numeric|categorical|ignore|missing|decimal|match-case|skip|separator)\b"
+    r"--(label|numeric|categorical|ignore|missing|decimal|match-case|skip|separator|text)\b"
 )
 
 
@@ -45,18 +45,21 @@ def read_table(
     separator: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    text: bool | Names = False,
+    index: Name | None = None,
 ) -> Table:
-    """Read a labelled table as people save it, and sort its columns by what they hold.
+    """Read a table as people save it, and sort its columns by what they hold.
 
-    Identifiers, dates and constant columns are left out, and so is free text unless there
-    is nothing else. What is ambiguous raises a ValueError that names the option to settle
-    it; `--decimal` there is `decimal=` here. Columns are given by name, in any letter
-    case, or by position counted from 1.
+    Identifiers, dates and constant columns are left out, and so is free text unless it is
+    asked for or there is nothing else. What is ambiguous raises a ValueError that names the
+    option to settle it; `--decimal` there is `decimal=` here. Columns are given by name, in
+    any letter case, or by position counted from 1.
 
     Args:
         source: A CSV, TSV, xlsx, ARFF or LIBSVM file, or a DataFrame, whose dtypes say
             what its columns hold.
-        label: The column of labels. Only a LIBSVM file needs none.
+        label: The column of labels, or False if there is none yet. A LIBSVM file needs
+            neither.
         numeric: Columns to keep as numbers, although they look like identifiers.
         categorical: Columns to keep as categories, whatever they look like.
         ignore: Columns to leave out.
@@ -68,32 +71,49 @@ def read_table(
         separator: One character, "tab" or "space". By default the most regular one.
         encoding: That of a text file. By default it is told from the bytes, and reported.
         sheet: The name of a sheet, if several could hold the table.
+        text: True to keep every column of free text, or columns to keep as text whatever
+            they look like. A list may hold both, as in [True, "title"].
+        index: A column of ids, to become the index of X. A file's ids stay text.
     """
     is_frame = isinstance(source := as_table(source), pd.DataFrame)
     with _naming_arguments() if is_frame else nullcontext():
         if decimal not in (None, ".", ","):
             raise ValueError(f"--decimal takes . or , and not {decimal!r}.")
+        heading = "" if label is False else str(tidy(label))
+        texts = [name for name in _several(text) if not isinstance(name, bool)]
+        ids = [] if index is None else [index]
         if is_frame:
             grid: Grid | Table = sources.from_frame(source)
         else:
-            grid = _read_file(source, str(tidy(label)), separator, encoding, sheet)
+            grid = _read_file(source, heading, separator, encoding, sheet)
         if isinstance(grid, Table):
-            _check_libsvm_options(label, [numeric, categorical, ignore, missing, skip])
+            others = [numeric, categorical, ignore, missing, skip, texts, ids]
+            _check_libsvm_options(label, others)
             return grid
-        columns = _columns(grid, label, header, set(_several(skip)), _several(missing))
+        absent = {key(tidy(cell)) for cell in _several(missing)}
+        columns = _columns(grid, heading, header, set(_several(skip)), absent)
+        if len(columns) < 2 and label is not False:
+            raise ValueError(
+                "The table has only one column, and needs features beside the label. If its "
+                "cells were not told apart, name the --separator."
+            )
 
         def find(names: Names, option: str) -> list[Column]:
             return [_find(columns, name, option) for name in _several(names)]
 
-        choices = _Choices(
-            label=_find(columns, label, "--label"),
+        choices = Choices(
+            label=None if label is False else _find(columns, label, "--label"),
             numeric=find(numeric, "--numeric"),
             categorical=find(categorical, "--categorical"),
             ignore=find(ignore, "--ignore"),
+            text=find(texts, "--text"),
+            all_text=any(name is True for name in _several(text)),
+            index=None if index is None else _find(columns, index, "index="),
+            missing=tuple(sorted(absent)),
             decimal=decimal,
             match_case=match_case,
         )
-        table = _sort_columns(columns, grid, choices)
+        table = sort_columns(columns, grid, choices)
     return replace(table, notes=list(map(_in_python, table.notes))) if is_frame else table
 
 
@@ -108,16 +128,6 @@ def _naming_arguments() -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(_in_python(str(error))) from None
-
-
-@dataclass(frozen=True)
-class _Choices:
-    label: Column
-    numeric: list[Column]
-    categorical: list[Column]
-    ignore: list[Column]
-    decimal: str | None
-    match_case: bool
 
 
 def _read_file(
@@ -149,28 +159,19 @@ def _check_libsvm_options(label: Name | None, others: list[Any]) -> None:
 
 
 def _columns(
-    grid: Grid, label: Name | None, header: bool | None, skip: set[int], missing: list[Name]
+    grid: Grid, label: str, header: bool | None, skip: set[int], absent: set[str]
 ) -> list[Column]:
     grid.rows = [row for row in grid.rows if row.number not in skip]
     if not grid.rows:
         raise ValueError("The table is empty. Check that it was saved or exported in full.")
-    names = grid.names or find_table(grid, str(tidy(label)) or "\n", header)
-    if len(names) < 2:
-        raise ValueError(
-            "The table has only one column, and needs features beside the label. If its "
-            "cells were not told apart, name the --separator."
-        )
-    numbers, absent = [row.number for row in grid.rows], {key(tidy(m)) for m in missing}
-    columns: dict[str, Column] = {}
+    names = distinct_names(grid.names or find_table(grid, label or "\n", header))
+    numbers, columns = [row.number for row in grid.rows], []
     for at, cells in enumerate(zip(*(row.cells for row in grid.rows), strict=True)):
-        name = names[at] or f"column {at + 1}"
-        while name in columns:
-            name = f"{name} (column {at + 1})"
-        columns[name] = column = Column(name, cells, numbers, absent)
+        columns.append(column := Column(names[at], cells, numbers, absent))
         column.kind = grid.kinds[at] if grid.kinds else None
-        if grid.values and column.kind is Kind.CATEGORY:
+        if grid.values:
             column.values = [grid.values[number - 1][at] for number in numbers]
-    return list(columns.values())
+    return columns
 
 
 def _find(columns: list[Column], wanted: Name | None, option: str) -> Column:
@@ -193,62 +194,6 @@ def _find(columns: list[Column], wanted: Name | None, option: str) -> Column:
     raise ValueError(
         f"{problem}. Give {option} a position from 1 to {len(columns)}, or one of the names "
         f"{listed([repr(column.name) for column in columns])}."
-    )
-
-
-def _sort_columns(columns: list[Column], grid: Grid, chosen: _Choices) -> Table:
-    used = [c for c in columns if c is not chosen.label and c not in chosen.ignore]
-    numeric = {
-        c.name: c
-        for c in used
-        if c in chosen.numeric or (c.holds_numbers and c not in chosen.categorical)
-    }
-    mark = chosen.decimal or decimal_mark(list(numeric.values()), grid.separator)
-    notes = grid.notes + ["Numbers have decimal commas."] * (mark == ",")
-    features, left_out = {}, {column.name: "as asked" for column in chosen.ignore}
-    for column in used:
-        remarks: list[str] = []
-        if column.name in numeric:
-            own_mark = mark or decimal_mark([column], None)
-            values = column.as_numbers(own_mark, chosen.decimal is not None, remarks)
-            series, why = pd.Series(values), column.useless_as_numbers(values)
-        else:
-            texts = column.as_categories(chosen.match_case, remarks)
-            series = pd.Series([np.nan if t is None else t for t in texts], dtype=object)
-            series = series.astype(bool) if set(map(type, texts)) == {bool} else series
-            why = column.useless_as_text()
-            if column.numbers and column.words and column not in chosen.categorical:
-                remarks.append(
-                    f"{column.name} mixes numbers with text such as {column.words[0]!r}, "
-                    "and is read as categories."
-                )
-        if why == "empty" or (why and column not in chosen.numeric + chosen.categorical):
-            left_out[column.name] = why
-        else:
-            features[column.name] = series
-            notes += remarks
-    text = (
-        [] if features else [name for name, why in left_out.items() if why == "free text"]
-    )
-    for column in (column for column in used if column.name in text):
-        features[column.name] = pd.Series(list(map(str, column.cells)), dtype=object)
-        del left_out[column.name]
-    if not features:
-        reasons = listed([f"{name} ({why})" for name, why in left_out.items()])
-        raise ValueError(
-            f"No column is left to learn from: {reasons}. Keep one with --numeric or "
-            "--categorical."
-        )
-    labels = chosen.label.as_labels(chosen.match_case, notes)
-    return Table(
-        X=pd.DataFrame(features),
-        labels={row: label for row, label in enumerate(labels) if label is not None},
-        label=chosen.label.name,
-        numeric=[name for name in features if name in numeric],
-        categorical=[name for name in features if name not in (*numeric, *text)],
-        left_out=left_out,
-        notes=notes,
-        text=text,
     )
 
 

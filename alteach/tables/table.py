@@ -9,6 +9,14 @@ from typing import Any
 from alteach.phrases import counted, listed
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How a table writes its cells, so that more rows can be read in the same way."""
+
+    marks: dict[str, str] = field(default_factory=dict)  # decimal ones, by column
+    missing: tuple[str, ...] = ()  # besides the usual ones
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """A user's table, cleaned. Print it to see what was read.
@@ -17,22 +25,24 @@ class Table:
         X: The features of every row: a DataFrame with NaN for missing cells, or a sparse
             matrix if the file was LIBSVM.
         labels: {row: label} for the rows that have one, as a `Session` takes them.
-        label: The name of the label column.
+        label: The name of the label column, if there is one.
         numeric: The names of the columns that hold numbers.
         categorical: The names of the columns that hold categories.
         left_out: For each column that is not in X, the reason.
         notes: How the file was read, and whatever was passed over or merged.
         text: The names of the columns of X that hold free text.
+        spelling: Its decimal marks, and the cells that were said to be missing.
     """
 
     X: Any
     labels: dict[int, Any]
-    label: str
+    label: str | None
     numeric: list[str]
     categorical: list[str]
     left_out: dict[str, str]
     notes: list[str]
     text: list[str] = field(default_factory=list)
+    spelling: Spelling = field(default_factory=Spelling)
 
     def __repr__(self) -> str:
         rows, width = self.X.shape
@@ -43,7 +53,14 @@ class Table:
             "Rows": f"{rows:,}" + f", of which {gaps:,} without a label" * (gaps > 0),
             "Label": f"{self.label}, with {counted(len(counts), 'class')}: {classes}",
         }
+        if self.label is None:
+            facts = {"Rows": f"{rows:,}", "Label": "none yet"}
         if hasattr(self.X, "iloc"):
+            if self.X.index.name is not None:
+                facts["Index"] = str(self.X.index.name)
+            reasons = listed([f"{n} ({why})" for n, why in self.left_out.items()])
+            if "free text" in self.left_out.values():
+                reasons += ". To keep free text, pass text=True."
             holes = {name: int(n) for name, n in self.X.isna().sum().items() if n}
             facts |= {
                 "Numeric columns": _tally(len(self.numeric), self.numeric),
@@ -54,7 +71,7 @@ class Table:
                 "Missing cells": _tally(
                     sum(holes.values()), [f"{n:,} in {name}" for name, n in holes.items()]
                 ),
-                "Left out": listed([f"{n} ({why})" for n, why in self.left_out.items()]),
+                "Left out": reasons,
             }
         else:
             facts["Numeric columns"] = f"{width:,}, sparse"
