@@ -9,13 +9,20 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MaxAbsScaler,
+    OneHotEncoder,
+    StandardScaler,
+)
 from sklearn.utils.validation import check_is_fitted
 
 from alteach.arrays import Floats, Matrix
 from alteach.phrases import listed
 from alteach.tables import raw
+from alteach.tables.embedding import embed_texts
 from alteach.tables.reader import read_table
+from alteach.tables.sentence_model import model_name
 from alteach.tables.table import Spelling, Table, printable
 from alteach.tables.words import Words
 
@@ -40,8 +47,19 @@ def preparation(X: Any, embed: Any = None) -> Any:
         for name in table.categorical
     }
     return Preparation(
-        table.numeric, categories, table.text, embed or None, table.spelling, table.left_out
+        table.numeric,
+        categories,
+        table.text,
+        model_name(embed) if embed else None,
+        table.spelling,
+        table.left_out,
     )
+
+
+def embed_ahead(table: Table, embed: Any, progress: bool = True) -> None:
+    """Fill the cache with a table's texts, so that no fold has to embed any."""
+    for name in table.text:
+        embed_texts(raw.texts_in(table.X[name], table.spelling.missing), embed, progress)
 
 
 def _as_read(X: Any) -> Table:
@@ -111,7 +129,7 @@ class Preparation(TransformerMixin, BaseEstimator):
             max_categories=MAX_CATEGORIES,
             sparse_output=False,
         )
-        self.readers_ = {name: Words() for name in self.text}
+        self.readers_ = {name: self._reader() for name in self.text}
         return self._features(frame, "fit_transform")
 
     def transform(self, X: Any) -> Matrix:
@@ -125,6 +143,11 @@ class Preparation(TransformerMixin, BaseEstimator):
             names.setdefault(use, []).append(printable(name))
         uses = "".join(f"\n    {listed(own)}: {use}" for use, own in names.items())
         return f"Preparation({uses}\n)"
+
+    def _reader(self) -> Any:
+        if self.embed:
+            return FunctionTransformer(embed_texts, kw_args={"model": self.embed})
+        return Words()
 
     def _frame(self, X: Any) -> pd.DataFrame:
         return raw.columns_named(X, [*self.numeric, *self.categorical, *self.text])
