@@ -10,6 +10,7 @@ from alteach.checks import check_flag, check_positive
 from alteach.core.fit import Fit, Trainer
 from alteach.core.matrices import dense, with_constant
 from alteach.core.newton import InSpan, Loss, MatrixFree, Problem, in_features, minimise
+from alteach.core.newton_together import minimise_each
 from alteach.core.pool import Pool
 from alteach.core.space import Kernel, Space
 from alteach.models.base import MachinesFit, Model, as_decision, signs_of
@@ -43,8 +44,7 @@ class LinearModel(Model):
     def _solve(self, problem: Problem, signs: Floats, start: Floats | None) -> Floats:
         if start is None:
             start = np.zeros((len(signs), problem.Z.shape[1]))
-        pairs = zip(signs, start, strict=True)
-        return np.array([minimise(problem, self._loss, y, theta) for y, theta in pairs])
+        return minimise_each(problem, self._loss, signs, start)
 
     def _weights_from_span(self, theta: Floats, X: Matrix) -> Floats:
         return np.column_stack([theta @ X, self.intercept * theta.sum(axis=1)])

@@ -121,7 +121,10 @@ class SvmTrainer(Trainer):
             self._latest = np.zeros((len(signs), len(self.pool)))
         coef = self._latest.take(rows, axis=1)
         for at, solver in enumerate(self._solvers(rows, len(signs))):
-            coef[at] = solve_dual(K, signs[at], correction, coef[at], solver)
+            # Against many other classes, a machine rests on few of the rows.
+            is_small = len(signs) > 1 and np.count_nonzero(coef[at]) < MANY_LABELS
+            solve = interpolate if is_small else solver
+            coef[at] = solve_dual(K, signs[at], correction, coef[at], solve)
         self._all_supported = np.count_nonzero(coef) == coef.size
         self._latest.fill(0)
         self._latest[:, rows] = coef
