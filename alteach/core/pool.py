@@ -14,6 +14,10 @@ class Pool:
     """A private copy of an array, a DataFrame, a sparse matrix or a list of texts."""
 
     def __init__(self, X: Any) -> None:
+        if hasattr(X, "left_out"):
+            raise ValueError(
+                "X is a table from read_table. Pass table.X, and table.labels as the labels."
+            )
         self.data = _private_copy(as_table(X))
         shape = self.data.shape
         if len(shape) == 0 or 0 in shape:

@@ -15,6 +15,7 @@ from alteach.core.pool import Pool, as_numbers, take
 from alteach.core.space import Space
 from alteach.models import softmax_bag
 from alteach.models.base import Model
+from alteach.models.outputs import decision_of, gives_probabilities
 from alteach.models.prepared import PreparedPool, TableModel
 from alteach.models.rehearsal import rehearse
 from alteach.models.svm import KernelSVM
@@ -23,8 +24,6 @@ from alteach.models.width import doubt_about, scale_gamma
 
 # A classifier that still fails with this many rows is not just short of labels.
 ENOUGH_ROWS = 200
-# Added to both probabilities, so that a unanimous forest is not infinitely sure.
-SMOOTHING = 0.01
 
 
 def check_model(model: Any) -> None:
@@ -159,8 +158,8 @@ class AdapterFit(Fit):
     ) -> None:
         super().__init__(trainer, rows, y, classes)
         self.estimator, self._parts = estimator, unwrap(estimator)
-        self._decides = hasattr(estimator, "decision_function")
-        self.has_margin = self._decides and self._parts.has_margin(len(classes))
+        decides = hasattr(estimator, "decision_function")
+        self.has_margin = decides and self._parts.has_margin(len(classes))
 
     @cached_property
     def space(self) -> Space:
@@ -181,20 +180,10 @@ class AdapterFit(Fit):
         return self._decision_on(self.pool.read(X))
 
     def _decision_on(self, X: Any) -> Floats:
-        if self._decides:
-            return self.estimator.decision_function(X)
-        if hasattr(self.estimator, "predict_proba"):
-            proba = self.estimator.predict_proba(X).astype(float)
-        else:
-            proba = (self._labels_on(X)[:, None] == self.classes).astype(float)
-        if len(self.classes) > 2:
-            return proba
-        return np.log((proba[:, 1] + SMOOTHING) / (proba[:, 0] + SMOOTHING))
+        return decision_of(self.estimator, X)
 
     def proba(self, rows: Rows) -> Floats:
-        # An SVC's own probabilities come out inverted when labels are few.
-        inverted = self._parts.is_svc and self._decides
-        if inverted or not hasattr(self.estimator, "predict_proba"):
+        if not gives_probabilities(self.estimator):
             return super().proba(rows)
         return self._of_rows(self._weigh, rows)
 

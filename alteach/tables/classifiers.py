@@ -3,16 +3,18 @@
 from typing import Any
 
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.utils import get_tags
 
 from alteach.models import KernelSVM, Logistic
 from alteach.models.adapter import check_model
 from alteach.models.prepared import TableModel
+from alteach.models.unwrap import unwrap
 from alteach.phrases import listed
 from alteach.tables.preparation import preparation
 
 CLASSIFIERS = {
     "logistic": lambda: Logistic(mu=1.0),
-    "svm": lambda: KernelSVM(gamma="scale"),
+    "svm": lambda: KernelSVM(gamma="scale", correction=0.2),
     "forest": lambda: RandomForestClassifier(),
 }
 DEFAULT = "logistic"
@@ -44,4 +46,21 @@ def table_model(X: Any, classifier: Any = None, *, embed: Any = None) -> TableMo
     if classifier is None or isinstance(classifier, str):
         classifier = named_classifier(DEFAULT if classifier is None else classifier)
     check_model(classifier)
-    return TableModel(preparation(X, embed), classifier)
+    model = TableModel(preparation(X, embed), classifier)
+    if getattr(model.preparation, "text", None) and not embed:
+        _check_reads_sparse(classifier)
+    return model
+
+
+def _check_reads_sparse(classifier: Any) -> None:
+    """Refuse now what would fail after the first labels. Others' tags may be unset."""
+    steps, last = unwrap(classifier)
+    first = (*steps, last)[0]
+    if (
+        type(first).__module__.startswith("sklearn")
+        and not get_tags(first).input_tags.sparse
+    ):
+        raise ValueError(
+            f"{type(first).__name__} cannot read the sparse features that TF-IDF makes of "
+            "text. Pass embed=True, or put TruncatedSVD before it in a Pipeline."
+        )

@@ -88,7 +88,8 @@ class Column:
         why = self.useless_as_text()
         if why == "identifiers":  # most people's names are shorter
             return self.words_per_cell >= 2.5
-        is_varied = len(self.counts) > 20 and self.kind is not Kind.CATEGORY
+        is_varied = len(self.counts) > min(20, self.filled / 2)
+        is_varied &= self.kind is not Kind.CATEGORY
         return why == "free text" or (not why and is_varied and self.words_per_cell >= 4)
 
     @property
@@ -96,6 +97,13 @@ class Column:
         """Their mean number, over the distinct cells."""
         words = sum(len(_WORD.findall(str(cell))) for cell in self.words)
         return words / max(len(self.counts), 1)
+
+    def distrust_dtype(self) -> None:
+        """Judge numbers as a file's: pandas counts ids as numbers, and "17,99" as text."""
+        is_code = any(re.match("0[0-9]", str(cell)) for cell in self.numbers)
+        is_spelt = self.kind is Kind.TEXT and self.is_numeric and not is_code
+        if is_spelt or self.kind is Kind.NUMBER:
+            self.kind = None
 
     def as_index(self) -> list[Any]:
         """The cells as the rows' own names, refused unless each has one to itself."""

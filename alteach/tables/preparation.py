@@ -1,6 +1,7 @@
 """From a table's cells to features, with no help from the labels."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -21,14 +22,16 @@ from alteach.arrays import Floats, Matrix
 from alteach.phrases import listed
 from alteach.tables import raw
 from alteach.tables.embedding import embed_texts
-from alteach.tables.reader import read_table
+from alteach.tables.reader import read_features
 from alteach.tables.sentence_model import model_name
 from alteach.tables.table import Spelling, Table, printable
-from alteach.tables.words import Words
+from alteach.tables.words import tf_idf
 
 MAX_CATEGORIES = 20  # of one column; the rarer ones share a feature
 MAX_DEVIATIONS = 5  # a wild value must not set the kernel's width
-TEXT_LENGTH = 5.0  # of a text's vector, beside numbers with a deviation of 1
+# The length of a text's vector, beside numbers with a deviation of 1. Alone it is long, so
+# that probabilities are not flat. Among many columns it must not drown the others.
+TEXT_ALONE, TEXT_AMONG_MANY = 15, 5
 
 
 def preparation(X: Any, embed: Any = None) -> Any:
@@ -65,7 +68,18 @@ def embed_ahead(table: Table, embed: Any, progress: bool = True) -> None:
 def _as_read(X: Any) -> Table:
     if isinstance(X, Table):
         return X
-    return read_table(raw.as_frame(X), label=False, text=True)
+    frame = raw.as_frame(X)
+    if raw.is_one_column(X):
+        return read_features(frame, pd.api.types.infer_dtype(frame.iloc[:, 0]) == "string")
+    # Fractions need no reading cell by cell, and there may be hundreds of such columns.
+    plain = [name for name, column in frame.items() if _has_fractions(column)][1:]
+    table = read_features(frame.drop(columns=plain))
+    numeric = {*table.numeric, *plain}
+    return replace(table, numeric=[name for name in frame.columns if name in numeric])
+
+
+def _has_fractions(column: pd.Series) -> bool:
+    return column.dtype.kind == "f" and column.nunique() > 1 and (column % 1).any()
 
 
 class Preparation(TransformerMixin, BaseEstimator):
@@ -147,7 +161,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     def _reader(self) -> Any:
         if self.embed:
             return FunctionTransformer(embed_texts, kw_args={"model": self.embed})
-        return Words()
+        return tf_idf()
 
     def _frame(self, X: Any) -> pd.DataFrame:
         return raw.columns_named(X, [*self.numeric, *self.categorical, *self.text])
@@ -160,9 +174,10 @@ class Preparation(TransformerMixin, BaseEstimator):
         if self.categorical:
             codes = [known.codes(frame[name]) for name, known in self.categories_.items()]
             blocks.append(getattr(self.encoder_, method)(np.column_stack(codes)))
+        length = max(TEXT_ALONE / np.sqrt(frame.shape[1]), TEXT_AMONG_MANY)
         for name, reader in self.readers_.items():
             texts = raw.texts_in(frame[name], self.spelling.missing)
-            blocks.append(TEXT_LENGTH * getattr(reader, method)(texts))
+            blocks.append(length * getattr(reader, method)(texts))
         if any(map(sparse.issparse, blocks)):
             return sparse.hstack(list(map(sparse.csr_array, blocks)), format="csr")
         return np.hstack(blocks)

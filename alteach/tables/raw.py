@@ -1,6 +1,6 @@
 """Finding and reading known columns in rows as the user has them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -17,28 +17,38 @@ from alteach.tables.table import Table
 GAP = -1  # the code of a missing category
 
 
-def as_frame(X: Any, lone_name: str = "text") -> pd.DataFrame:
+def as_frame(X: Any, lone_name: str = "") -> pd.DataFrame:
     """Rows as a DataFrame, with its columns named as `read_table` names them."""
     X = X.X if isinstance(X, Table) else as_table(X)
-    if sparse.issparse(X) or isinstance(X, dict) or not pd.api.types.is_list_like(X):
+    is_rows = pd.api.types.is_list_like(X, allow_sets=False) and isinstance(X, Sized)
+    if not is_rows or sparse.issparse(X) or isinstance(X, dict):
         raise TypeError(
             f"Got a {type(X).__name__}. Pass a DataFrame or a list of texts, even for one "
             "row. To read a file, use datasets.read_table."
         )
+    if is_one_column(X):
+        own = getattr(X, "name", None)
+        return pd.DataFrame({lone_name or str(tidy(own)) or "text": pd.Series(list(X))})
     frame = pd.DataFrame(X)
-    is_lone = not isinstance(X, pd.DataFrame) and list(frame.columns) == [0]
-    if is_lone or isinstance(X, pd.Series):
-        return frame.set_axis([lone_name], axis=1)
     return frame.set_axis(distinct_names([str(tidy(n)) for n in frame.columns]), axis=1)
+
+
+def is_one_column(X: Any) -> bool:
+    """Whether X is a Series or a list of cells, and not of rows."""
+    if hasattr(X, "ndim"):
+        return X.ndim == 1
+    return not hasattr(X, "columns") and not any(map(pd.api.types.is_list_like, X))
 
 
 def columns_named(X: Any, names: Sequence[str]) -> pd.DataFrame:
     """These columns of X, whatever their order and the case of their names."""
     frame = as_frame(X, names[0] if len(names) == 1 else "")
+    if len(frame) == 0:
+        raise ValueError("There are no rows to read. Pass at least one.")
     spelt = {key(name): name for name in frame.columns}
     found = [name if name in frame.columns else spelt.get(key(name)) for name in names]
     if lacking := [repr(n) for n, own in zip(names, found, strict=True) if own is None]:
-        present = listed([repr(name) for name in frame.columns if name]) or "no names"
+        present = listed([repr(name) for name in frame.columns])
         raise ValueError(
             f"The rows lack {listed(lacking)}, which the model reads. They have {present}. "
             "Pass a DataFrame with every such column; its cells may be empty."

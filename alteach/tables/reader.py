@@ -117,6 +117,21 @@ def read_table(
     return replace(table, notes=list(map(_in_python, table.notes))) if is_frame else table
 
 
+def read_features(frame: pd.DataFrame, all_are_texts: bool = False) -> Table:
+    """A frame with no label, as pandas read it from a file, with its free text kept."""
+    grid = sources.from_frame(frame)
+    columns = _columns(grid, "", None, set(), set())
+    for column in columns:
+        column.distrust_dtype()
+    try:
+        return sort_columns(columns, grid, Choices(text=columns if all_are_texts else []))
+    except ValueError as error:
+        raise ValueError(
+            f"{_in_python(str(error))} Those are options of datasets.read_table(X, "
+            "label=False, text=True), whose table can be passed in place of X."
+        ) from None
+
+
 def _in_python(message: str) -> str:
     """A message that names arguments, where it named the command's flags."""
     return _FLAG.sub(lambda flag: f"{flag[1].replace('-', '_')}=", message)

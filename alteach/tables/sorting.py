@@ -1,6 +1,6 @@
 """Sorting a table's columns into numbers, categories, texts and those left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,16 +16,16 @@ from alteach.tables.table import Spelling, Table
 class Choices:
     """What the user has said of the columns."""
 
-    label: Column | None
-    index: Column | None
-    numeric: list[Column]
-    categorical: list[Column]
-    text: list[Column]
-    all_text: bool  # whether to keep whatever looks like free text
-    ignore: list[Column]
-    missing: tuple[str, ...]
-    decimal: str | None
-    match_case: bool
+    label: Column | None = None
+    index: Column | None = None
+    numeric: list[Column] = field(default_factory=list)
+    categorical: list[Column] = field(default_factory=list)
+    text: list[Column] = field(default_factory=list)
+    all_text: bool = True  # whether to keep whatever looks like free text
+    ignore: list[Column] = field(default_factory=list)
+    missing: tuple[str, ...] = ()
+    decimal: str | None = None
+    match_case: bool = False
 
 
 def sort_columns(columns: list[Column], grid: Grid, chosen: Choices) -> Table:
@@ -68,7 +68,7 @@ def sort_columns(columns: list[Column], grid: Grid, chosen: Choices) -> Table:
         reasons = listed([f"{name} ({why})" for name, why in left_out.items()])
         raise ValueError(
             f"No column is left to learn from: {reasons}. Keep one with --numeric or "
-            "--categorical."
+            "--categorical, or with --text."
         )
     X = pd.DataFrame(features)
     if chosen.index:
