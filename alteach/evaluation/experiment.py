@@ -148,15 +148,16 @@ def run_folds(
     n_jobs: int | None,
     progress: bool,
     metric: Metric = "accuracy",
+    beside: Sequence[str] = (),
 ) -> Comparison:
-    """`compare`, with no comment on the outcome."""
+    """`compare`, with no comment on the outcome. Metrics `beside` join the measures."""
     if len(folds) == 0:
         raise ValueError("There are no folds. Pass at least one.")
     name = name_of(metric)
     if metric == "f1" and not isinstance(folds, Folds):  # whose splits always agree
         check_same_rare_class(folds)
     jobs = (
-        delayed(run_fold)(fold, learners, budget, measures, metric, index)
+        delayed(run_fold)(fold, learners, budget, measures, metric, index, beside)
         for index, fold in enumerate(folds)
     )
     results = Parallel(n_jobs, return_as="generator")(jobs)
@@ -174,6 +175,7 @@ def run_fold(
     measures: Measures,
     metric: Metric = "accuracy",
     index: int | None = None,
+    beside: Sequence[str] = (),
 ) -> dict[str, Trace]:
     """Every learner's trace on one fold. An error names the learner, and the fold's `index`."""
     with one_thread():
@@ -183,7 +185,7 @@ def run_fold(
         traces = {}
         for name, learner in named.items():
             try:
-                traces[name] = _trace(fold, learner, budget, measures, metric)
+                traces[name] = _trace(fold, learner, budget, measures, metric, beside)
             except Exception as error:
                 where = "" if index is None else f", on folds[{index}]"
                 error.add_note(f"This came from the run of the learner {name!r}{where}.")
@@ -202,17 +204,25 @@ def _thread_pools() -> Any:
 
 
 def _trace(
-    fold: Fold, learner: Learner, budget: int | None, measures: Measures, metric: Metric
+    fold: Fold,
+    learner: Learner,
+    budget: int | None,
+    measures: Measures,
+    metric: Metric,
+    beside: Sequence[str],
 ) -> Trace:
-    scorer = scorer_for(metric, fold)
+    scorers = [scorer_for(each, fold) for each in (metric, *beside)]
     n_labels: list[int] = []
     curve: list[float] = []
-    values: dict[str, list[float]] = {name: [] for name in measures}
+    values: dict[str, list[float]] = {name: [] for name in (*measures, *beside)}
     steps = play(fold, learner, budget)
     widest = max(len(fold.y), len(fold.y_test))
     while chunk := list(islice(steps, min(_STEPS_AT_ONCE, 1 + BLOCK_CELLS // widest))):
         n_labels += [len(step.labelled) for step in chunk]
-        curve += list(values_of(chunk, fold, scorer))
+        main, *others = values_of(chunk, fold, scorers)
+        curve += list(main)
+        for name, scores in zip(beside, others, strict=True):
+            values[name] += list(scores)
         for name, measure in measures.items():
             values[name] += [measure(step) for step in chunk]
     ceiling = None

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.preprocessing import MinMaxScaler
 
-from alteach.arrays import Labels
+from alteach.arrays import Labels, Rows
 from alteach.checks import as_labels, check_count
 from alteach.core.pool import Pool, take
 
@@ -58,6 +58,8 @@ class Folds:
         tune_size: Rows kept out of both, for choosing a model's settings.
         start_size: How many labels a run starts with, on pool rows drawn uniformly at
             random. With 0 it starts with none; with None, with one of each class.
+        stratify: Whether to give each class the same share of the pool as of the test set,
+            and a test row unless it has only one row. Use it if a class is rare.
         preprocess: A scikit-learn transformer, fitted on each fold's rows outside the test
             set. The default scales each feature to [−1, 1]; None leaves X alone.
         seed: Another seed gives other folds.
@@ -72,6 +74,7 @@ class Folds:
         pool_size: int | None = None,
         tune_size: int = 0,
         start_size: int | None = None,
+        stratify: bool = False,
         preprocess: Any = TO_UNIT_BOX,
         seed: int = 0,
     ) -> None:
@@ -91,6 +94,11 @@ class Folds:
                 f"The pool and the tuning rows take {self._pool_size + tune_size} of "
                 f"{len(self._y)} rows, which leaves no test set. Make them smaller."
             )
+        if stratify and (left := len(self._y) - self._pool_size - tune_size) < n_classes:
+            raise ValueError(
+                f"A test set of {left} cannot hold a row of each of {n_classes} classes. "
+                "Make the pool smaller."
+            )
         if start_size is not None:
             check_count("start_size", start_size, least=0)
             if start_size > self._pool_size:
@@ -99,7 +107,7 @@ class Folds:
                     "Start with fewer labels, or raise pool_size."
                 )
         self._count, self._tune_size, self._start_size = count, tune_size, start_size
-        self._preprocess, self._seed = preprocess, seed
+        self._stratify, self._preprocess, self._seed = stratify, preprocess, seed
 
     def __len__(self) -> int:
         return self._count
@@ -116,6 +124,9 @@ class Folds:
         order = np.concatenate([order[firsts], np.delete(order, firsts)])
         seed = int(rng.integers(2**31))
         n_pool, n_seen = self._pool_size, self._pool_size + self._tune_size
+        if self._stratify:
+            order = order[evenly_spread(self._y[order], rng)]
+            rng.shuffle(order[len(firsts) : n_pool])  # or its order would hint at labels
         if self._start_size is not None:
             # Or the first rows would be one of each class, and give their labels away.
             rng.shuffle(order[:n_pool])
@@ -140,6 +151,19 @@ class Folds:
             X_tune=take(X, tune),
             y_tune=y[tune],
         )
+
+
+def evenly_spread(y: Labels, rng: np.random.Generator) -> Rows:
+    """An order in which every stretch has the classes in about their shares of the whole.
+
+    It begins with the first row of each class, and ends with the last of each that has two.
+    """
+    _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+    rank = np.argsort(np.argsort(codes, kind="stable")) - (sizes.cumsum() - sizes)[codes]
+    place = (rank + rng.random(len(y))) / sizes[codes]
+    place[rank == sizes[codes] - 1] = 2
+    place[rank == 0] = -1
+    return np.argsort(place, kind="stable")
 
 
 def check_same_length(X: Any, y: Any) -> None:

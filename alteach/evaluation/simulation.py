@@ -1,6 +1,7 @@
 """A run in which the teacher is a column of known labels."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def simulate(
     """
     scorer = scorer_for(metric, fold)
     steps = tuple(play(fold, learner, budget))
-    return Run(steps, values_of(steps, fold, scorer), name_of(metric))
+    return Run(steps, values_of(steps, fold, [scorer])[0], name_of(metric))
 
 
 def play(fold: Fold, learner: Learner, budget: int | None) -> Iterator[Step]:
@@ -55,16 +56,17 @@ def play(fold: Fold, learner: Learner, budget: int | None) -> Iterator[Step]:
     yield Step(state.labelled, state.model, session.strategy, start[:0], no_scores, {})
 
 
-def values_of(steps: Sequence[Step], fold: Fold, scorer: Scorer) -> Floats:
-    """The test score at each step. A model that knows no class gets 0, or chance if lower."""
-    models = [step.model for step in steps if len(step.model.classes)]
+def values_of(steps: Sequence[Step], fold: Fold, scorers: Sequence[Scorer]) -> Floats:
+    """The test scores, as (scorers, steps). A model of no class gets 0, or chance if lower."""
+    knows = [len(step.model.classes) > 0 for step in steps]
+    models = [step.model for step in compress(steps, knows)]
     truth = np.asarray(fold.y_test)
     if models:
         truth = as_labels(truth, known=models[0].classes)
-    values = np.zeros(len(steps))
-    if len(models) < len(steps):  # for a negated loss, 0 would be a perfect score
-        values += min(0, chance_level(scorer, as_labels(truth)))
-    values[[len(step.model.classes) > 0 for step in steps]] = [
-        scorer(truth, predicted) for predicted in predict_with_each(models, fold.X_test)
-    ]
+    predictions = predict_with_each(models, fold.X_test)
+    values = np.zeros((len(scorers), len(steps)))
+    for curve, scorer in zip(values, scorers, strict=True):
+        if not all(knows):  # for a negated loss, 0 would be a perfect score
+            curve += min(0, chance_level(scorer, as_labels(truth)))
+        curve[knows] = [scorer(truth, predicted) for predicted in predictions]
     return values

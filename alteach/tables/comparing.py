@@ -1,68 +1,80 @@
 """A comparison of strategies on a user's table, with every setting chosen for it."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from os import PathLike, fspath
+from typing import Any
 
 import numpy as np
 
-from alteach.checks import check_count
-from alteach.core import State, Strategy
-from alteach.core.strategy import as_strategy
-from alteach.evaluation.experiment import run_folds
-from alteach.evaluation.folds import Fold, Folds
-from alteach.models.svm import MAX_LABELS
-from alteach.phrases import counted, listed
+from alteach.arrays import Labels, Rows
+from alteach.checks import as_labels, check_count
+from alteach.core import Step
+from alteach.core.scores import Metric, name_of, rarest_first
+from alteach.evaluation.experiment import Comparison, run_folds
+from alteach.evaluation.folds import Fold, Folds, evenly_spread
+from alteach.evaluation.metrics import chance_level, scorer_for
+from alteach.phrases import listed
 from alteach.session import Learner
-from alteach.strategies import KFF, BoundaryVariance, Comb, Random, SelfConf, Simple
-from alteach.tables.model import MAX_CATEGORIES, encoded, suitable_svm
-from alteach.tables.report import TableComparison
+from alteach.tables.judging import TINY, Judge, class_sizes
+from alteach.tables.model import (
+    classifier_for,
+    describe_features,
+    describe_model,
+    encoded,
+    suitable_svm,
+)
+from alteach.tables.plan import (
+    BATCH_SIZE,
+    BUDGET,
+    FOLDS,
+    MAX_TEST,
+    Plan,
+    Strategies,
+    plan_for,
+)
+from alteach.tables.report import RealJob, TableComparison
 from alteach.tables.table import Table
-
-MAX_CLASSES = 30
-MIN_LABELS = 20
-MAX_POOL = MAX_LABELS  # the ceiling needs a KernelSVM trained on the whole pool
-MAX_TEST = 2_000
-
-# SELF-CONF's cost grows with candidates × pool × classes. To stay within about a minute:
-# up to this many classes, (the pool's size, SELF-CONF's candidates).
-_AFFORDABLE = {
-    2: (1_000, 100),
-    3: (500, 100),
-    6: (500, 10),
-    10: (300, 10),
-    MAX_CLASSES: (1_000, 0),
-}
-
-Strategies: TypeAlias = Sequence[Strategy | Callable[[State], Any]]
 
 
 def compare_table(
     table: Table,
     strategies: Strategies | None = None,
     *,
-    folds: int = 10,
-    budget: int = 100,
+    metric: Metric | None = None,
+    model: Any = None,
+    embed: bool | str | PathLike[str] | None = None,
+    folds: int = FOLDS,
+    budget: int = BUDGET,
     pool_size: int | None = None,
-    batch_size: int = 1,
+    batch_size: int = BATCH_SIZE,
     seed: int = 0,
     n_jobs: int | None = None,
     progress: bool = True,
 ) -> TableComparison:
     """Compare strategies with random sampling on the labelled rows of a table.
 
-    Each fold encodes and scales the features and chooses a KernelSVM's width, without its
-    test rows. The defaults take about a minute at most on a few thousand rows.
+    Each fold prepares the features as `table_model` does, without its test rows. The
+    defaults take a minute or two. Those of `folds`, `budget` and `batch_size` give way when
+    classes are many: over 30, or over 10 with text. A number that you pass is kept.
 
     Args:
-        table: From `datasets.read_table`.
-        strategies: Strategies or scoring functions. By default Boundary Variance, SIMPLE
-            and KFF, and for up to ten classes SELF-CONF and COMB. Random is always added.
-        folds: The number of random splits.
-        budget: How many labels each run buys.
-        pool_size: The rows in each pool; by default half of them, and at most 1,000. Up
-            to 2,000 others are the test set.
-        batch_size: How many rows to ask at a time.
+        table: From `datasets.read_table`. Give that `text=True` to use free text.
+        strategies: Strategies or scoring functions. By default Cover First, Boundary
+            Variance, SIMPLE and KFF, and where they are quick SELF-CONF and COMB. Random
+            is always added.
+        metric: As in `compare`. By default accuracy, unless one class is nine times as
+            large as another: then "f1" for two classes, and "balanced_accuracy" for more.
+        model: "logistic", "svm", "forest", or a classifier of the features. By default
+            `table_model`'s if there is text, and else a KernelSVM that each fold tunes.
+        embed: A sentence model to read the texts, as in `table_model`.
+        folds: The number of random splits; 5 beyond 30 classes.
+        budget: How many labels each run buys. With many classes, ten a class, up to 800.
+        pool_size: The rows in each pool. By default half of them, and at most 1,000, or
+            with many classes four times the budget. Up to 2,000 others are the test set.
+        batch_size: How many rows to ask at a time. With many classes, or a forest or
+            other classifier that is not ours, a tenth of the budget.
         seed: Another seed gives other folds.
         n_jobs: The number of joblib workers; −1 for all cores. It never changes the result.
         progress: Whether to show a progress bar.
@@ -72,118 +84,144 @@ def compare_table(
             f"Got a {type(table).__name__}. Pass datasets.read_table(source, label)."
         )
     check_count("seed", seed, least=0)
-    check_count("batch_size", batch_size)
-    check_count("budget", budget)
-    check_count("folds", folds, least=2)
-    y, counts = _classes(table)
-    usual_pool, candidates = next(v for k, v in _AFFORDABLE.items() if len(counts) <= k)
-    named = _by_name(_usual(candidates) if strategies is None else strategies, len(counts))
-    pool_size = min(len(y) // 2, usual_pool) if pool_size is None else pool_size
-    _check_pool_size(pool_size, len(y), len(counts))
-    budget = min(budget, pool_size - len(counts))
-    kept = _sample(y, pool_size + MAX_TEST, seed)
-    X, encoder = encoded(table, np.array(list(table.labels))[kept])
-    splits = Folds(X, y[kept], folds, pool_size=pool_size, preprocess=encoder, seed=seed)
-    learners = partial(_learners, named, batch_size)
-    comparison = run_folds(splits, learners, budget, {}, n_jobs, progress)
-    settings = {
-        "Folds": f"{folds} random splits of {'all' if len(kept) == len(y) else 'a random'} "
-        f"{len(kept):,} labelled rows into a pool of {pool_size:,} and a test set of "
-        f"{len(kept) - pool_size:,}.",
-        "Runs": f"Each starts from one label of every class, and buys {budget:,} more, "
-        f"{batch_size} at a time.",
-        "Features": _describe_features(table),
-        "Model": "KernelSVM. In each fold, cross-validation on rows of the pool chooses one "
-        "kernel width for all strategies. Those labels are not counted in the budget.",
-    }
-    if strategies is None and candidates < SelfConf().candidates:
-        saving = (
-            f"scores only {candidates} rows a round"
-            if candidates
-            else "and COMB are left out"
-        )
-        settings["To save time"] = (
-            f"With {len(counts)} classes, SELF-CONF {saving}. Choose the strategies "
-            "yourself to run them in full."
-        )
-    if rare := [label for label, count in counts.items() if count < 5]:
-        settings["Rare classes"] = (
-            f"{listed(rare)}: under five rows each. Check the spelling."
-        )
-    return TableComparison(comparison, settings, max(counts.values()) / len(y))
-
-
-def _classes(table: Table) -> tuple[Any, dict[Any, int]]:
-    """Each label's class number, and the size of each class."""
-    labels = list(table.labels.values())
+    judge, classifier = (
+        Judge(class_sizes(table), metric),
+        classifier_for(table, model, embed),
+    )
+    labels = as_labels(list(table.labels.values()))
+    plan = plan_for(
+        len(labels),
+        len(judge.sizes),
+        bool(table.text),
+        classifier,
+        strategies,
+        folds,
+        budget,
+        pool_size,
+        batch_size,
+    )
     # Numbered in order of appearance, so that the spelling of a label changes no run.
-    number = {label: i for i, label in enumerate(dict.fromkeys(labels))}
-    if not 2 <= len(number) <= MAX_CLASSES:
-        raise ValueError(
-            f"{table.label!r} has {counted(len(number), 'class')} ({listed(list(number))}), "
-            f"and a comparison needs 2 to {MAX_CLASSES}. Check that it is the label column; "
-            "if it is a measurement, group its values into classes first."
+    classes = list(judge.sizes)
+    kept = _sample(_codes(labels, classes), plan.pool_size + MAX_TEST, judge, seed)
+    rarest = rarest_first(labels[kept])[0]
+    if judge.metric == "f1" and len(classes) == 2:
+        classes.sort(key=lambda label: label == rarest)  # a tie goes to the last
+    y, scoring = _codes(labels[kept], classes), judge.of_codes(classes)
+    if classifier is model is not None:  # its settings may name a class
+        y, scoring = labels[kept], judge.metric
+    chance = _chance(scoring, y)
+    X, encoder = encoded(table, np.array(list(table.labels))[kept], embed, progress)
+    splits = Folds(
+        X,
+        y,
+        plan.folds,
+        pool_size=plan.pool_size,
+        stratify=judge.stratifies,
+        preprocess=encoder,
+        seed=seed,
+    )
+    comparison, gamma = _run(splits, plan, classifier, scoring, n_jobs, progress)
+    settings = _describe_runs(plan, len(kept), len(labels), judge.stratifies) | {
+        "Features": describe_features(table, embed),
+        "Model": describe_model(classifier),
+        "Metric": judge.describe(rarest),
+    }
+    if plan.savings:
+        settings["To save time"] = plan.savings
+    if tiny := [label for label, size in judge.sizes.items() if size < TINY]:
+        settings["Rare classes"] = (
+            f"{listed(tiny)}: under five rows each. Check the spelling."
         )
-    if len(labels) < (least := max(MIN_LABELS, 4 * len(number))):
-        raise ValueError(
-            f"Only {len(labels)} rows have a label, and a comparison of {len(number)} classes "
-            f"needs {least}. Label more rows first."
-        )
-    y = np.array([number[label] for label in labels])
-    return y, dict(zip(number, np.bincount(y).tolist(), strict=True))
+    tested = 1 - plan.pool_size / len(kept)
+    sizes = Counter(labels[kept].tolist())
+    return TableComparison(
+        replace(comparison, metric=name_of(judge.metric)),
+        settings,
+        max(judge.sizes.values()) / len(labels),
+        chance,
+        judge.cautions({c: max(1, round(n * tested)) for c, n in sizes.items() if n > 1}),
+        RealJob(_model_arguments(model, gamma, embed), len(labels) < table.X.shape[0]),
+    )
 
 
-def _usual(candidates: int) -> Strategies:
-    if candidates == 0:
-        return [BoundaryVariance(), Simple(), KFF()]
-    experts = [Simple(), SelfConf(candidates), KFF()]
-    return [BoundaryVariance(), *experts, Comb(experts=experts)]
+def _codes(labels: Labels, classes: list[Any]) -> Labels:
+    number = {label: at for at, label in enumerate(classes)}
+    return np.array([number[label] for label in labels.tolist()])
 
 
-def _by_name(strategies: Strategies, n_classes: int) -> dict[str, Strategy]:
-    if not isinstance(strategies, list | tuple):
-        raise TypeError("Pass the strategies as a list, such as [Simple(), my_function].")
-    named: dict[str, Strategy] = {Random().name: Random()}
-    for strategy in map(as_strategy, strategies):
-        if strategy.binary_only and n_classes > 2:
-            raise ValueError(
-                f"{strategy.name} handles two classes, but the table has {n_classes}. Leave "
-                "it out, or merge classes."
-            )
-        if type(strategy) is not Random:
-            twins = sum(name.partition(" #")[0] == strategy.name for name in named)
-            named[f"{strategy.name} #{twins + 1}" if twins else strategy.name] = strategy
-    return named
-
-
-def _check_pool_size(pool_size: int, rows: int, n_classes: int) -> None:
-    check_count("pool_size", pool_size, least=n_classes + 1)
-    if pool_size > (most := min(MAX_POOL, rows - 1)):
-        raise ValueError(
-            f"The pool can hold at most {most:,} rows, not {pool_size:,}: the limit is "
-            f"{MAX_POOL:,}, and some of the {rows:,} labelled rows must be left for testing."
-        )
-
-
-def _sample(y: Any, most: int, seed: int) -> Any:
-    """At most `most` positions, which include every class."""
-    order = np.random.default_rng(seed).permutation(len(y))
+def _sample(y: Labels, most: int, judge: Judge, seed: int) -> Rows:
+    """At most `most` positions, which include every class: twice, if stratified."""
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(len(y))
+    if judge.stratifies and most < len(y):
+        order = np.roll(order[evenly_spread(y[order], rng)], sum(np.bincount(y) > 1))
     firsts = np.unique(y[order], return_index=True)[1]
     return np.sort(np.concatenate([order[firsts], np.delete(order, firsts)])[:most])
 
 
+def _chance(metric: Metric, y: Labels) -> float:
+    """The best score without the features. A metric that rewards errors is refused."""
+    scorer = scorer_for(metric, Fold(y, y, y, y))
+    chance, perfect = chance_level(scorer, y), scorer(y, y)
+    if perfect < chance:
+        raise ValueError(
+            f"The metric gives perfect predictions {perfect:.2f} and guessing {chance:.2f}, "
+            "but a comparison takes higher to be better. Negate the metric."
+        )
+    return chance
+
+
+def _run(
+    splits: Folds,
+    plan: Plan,
+    classifier: Any,
+    metric: Metric,
+    n_jobs: int | None,
+    progress: bool,
+) -> tuple[Comparison, float | None]:
+    """The curves, and if the folds tuned an SVM, their median gamma."""
+    learners = partial(_learners, plan, classifier, metric)
+    measures = {"gamma": _gamma} if classifier is None else {}
+    beside = [] if metric == "accuracy" else ["accuracy"]
+    found = run_folds(
+        splits, learners, plan.budget, measures, n_jobs, progress, metric, beside
+    )
+    gammas = found.measures.pop("gamma", None)
+    return found, float(np.median(gammas["Random"])) if gammas else None
+
+
 def _learners(
-    named: dict[str, Strategy], batch_size: int, fold: Fold
+    plan: Plan, classifier: Any, metric: Metric, fold: Fold
 ) -> dict[str, Learner]:
-    model = suitable_svm(fold)
-    return {name: Learner(model, strategy, batch_size) for name, strategy in named.items()}
+    model = suitable_svm(fold, metric) if classifier is None else classifier
+    return {
+        name: Learner(model, strategy, plan.batch_size)
+        for name, strategy in plan.strategies.items()
+    }
 
 
-def _describe_features(table: Table) -> str:
-    numbers = "Numbers are standardised, and missing ones take the median. "
-    categories = f"Each category is a 0/1 feature, up to {MAX_CATEGORIES} a column. "
-    steps = numbers * bool(table.numeric) + categories * bool(table.categorical)
-    steps += "Each word of a text is a feature, weighted by TF-IDF. " * bool(table.text)
-    return (
-        steps or "Each is divided by its largest size. "
-    ) + "Test rows have no say in it."
+def _gamma(step: Step) -> float:
+    return float(step.model.trainer.estimator.gamma)
+
+
+def _model_arguments(model: Any, gamma: float | None, embed: Any) -> list[str]:
+    """What `table_model` needs beside the table to make the same model, as Python."""
+    if gamma is not None:
+        arguments = [f"models.KernelSVM({gamma:.2g})"]
+    else:
+        arguments = (
+            [] if model is None else [repr(model) if isinstance(model, str) else "model"]
+        )
+    if embed:
+        arguments.append(f"embed={embed if embed is True else fspath(embed)!r}")
+    return arguments
+
+
+def _describe_runs(plan: Plan, kept: int, rows: int, stratified: bool) -> dict[str, str]:
+    return {
+        "Folds": f"{plan.folds} {'stratified' if stratified else 'random'} splits of "
+        f"{'all' if kept == rows else 'a random'} {kept:,} labelled rows into a pool of "
+        f"{plan.pool_size:,} and a test set of {kept - plan.pool_size:,}.",
+        "Runs": f"Each starts from one label of every class, and buys {plan.budget:,} "
+        f"more, {plan.batch_size} at a time.",
+    }

@@ -1,74 +1,92 @@
-"""Features and a kernel width for a table about which nothing is known."""
+"""The features and the classifier with which a table's comparison is run."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.compose import make_column_transformer
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import (
-    FunctionTransformer,
-    MaxAbsScaler,
-    OneHotEncoder,
-    StandardScaler,
-)
 
 from alteach.arrays import Rows
 from alteach.core.matrices import squared_distances
 from alteach.core.pool import Pool
-from alteach.criteria import cross_validation
+from alteach.core.scores import Metric
 from alteach.evaluation.folds import Fold
+from alteach.evaluation.metrics import scorer_for
 from alteach.models.adapter import trainer_for
 from alteach.models.svm import TunedSVM
+from alteach.tables.classifiers import table_model
+from alteach.tables.preparation import MAX_CATEGORIES, embed_ahead, preparation
+from alteach.tables.sentence_model import model_name
 from alteach.tables.table import Table
 
-MAX_CATEGORIES = 20  # of one column; the rarer ones share a feature
-MAX_DEVIATIONS = 5  # a wild value must not set the kernel's width
 TUNING_ROWS = 250
 # As multiples of 1 / (the mean squared distance between rows).
 GAMMAS = (0.5, 1, 2, 4, 8, 16)
+_TUNING_PARTS = 5
 
 
-def encoded(table: Table, rows: Rows) -> tuple[Any, Any]:
+def classifier_for(table: Table, model: Any, embed: Any) -> Any:
+    """The classifier that a real job would have, or None if each fold is to tune an SVM."""
+    classifier = table_model(table, model, embed=embed).classifier
+    return None if model is None and not table.text else classifier
+
+
+def encoded(table: Table, rows: Rows, embed: Any, progress: bool) -> tuple[Any, Any]:
     """Some rows of the table, and an unfitted transformer that turns them into features."""
     if sparse.issparse(table.X):
         X = table.X[rows]
         used, columns = np.unique(X.indices, return_inverse=True)  # most may be empty
         shape = (len(rows), max(len(used), 1))
         X = sparse.csr_array((X.data, columns, X.indptr), shape=shape)
-        return (X.toarray() if 4 * X.nnz > shape[0] * shape[1] else X), MaxAbsScaler()
-    X = table.X.iloc[rows].copy()
-    for name in table.categorical:
-        X[name] = X[name].factorize()[0]  # a missing cell is a category too
-    numbers = make_pipeline(
-        SimpleImputer(strategy="median", keep_empty_features=True),
-        StandardScaler(),
-        FunctionTransformer(_clipped),
-    )
-    categories = OneHotEncoder(
-        handle_unknown="infrequent_if_exist",
-        max_categories=MAX_CATEGORIES,
-        sparse_output=False,
-    )
-    texts = [(TfidfVectorizer(), name) for name in table.text]
-    return X, make_column_transformer(
-        (numbers, table.numeric), (categories, table.categorical), *texts
-    )
+        is_full = 4 * X.nnz > shape[0] * shape[1]
+        return (X.toarray() if is_full else X), preparation(table, embed)
+    part = replace(table, X=table.X.iloc[rows])
+    transformer = preparation(part, embed)
+    if embed:
+        embed_ahead(part, embed, progress)
+    return part.X, transformer
 
 
-def suitable_svm(fold: Fold) -> TunedSVM:
+def suitable_svm(fold: Fold, metric: Metric = "accuracy") -> TunedSVM:
     """The smoothest SVM that comes within a point of the best in cross-validation."""
-    X, y = fold.X[:TUNING_ROWS], fold.y[:TUNING_ROWS]  # already shuffled
+    rows, classes = np.arange(len(fold.y))[:TUNING_ROWS], np.unique(fold.y)  # shuffled
+    if metric != "accuracy":  # a rare class needs a say
+        each = TUNING_ROWS // (2 * len(classes))
+        rows = np.union1d(
+            rows, np.hstack([np.flatnonzero(fold.y == c)[:each] for c in classes])
+        )
+    X, y, scorer = fold.X[rows], fold.y[rows], scorer_for(metric, fold)
     spread = squared_distances(X, X).mean() or 1.0
     models = [TunedSVM(gamma / spread) for gamma in GAMMAS]
+    part_of = np.random.default_rng(fold.seed).permutation(len(y)) % _TUNING_PARTS
     fits = (trainer_for(m, Pool(X), fold.seed).fit(np.arange(len(y)), y) for m in models)
-    scores = np.array(
-        [cross_validation(fit, np.random.default_rng(fold.seed), folds=5) for fit in fits]
-    )
+    scores = np.array([scorer(y, fit.predict_held_out(part_of)) for fit in fits])
     return models[int(np.argmax(scores >= scores.max() - 0.01))]
 
 
-def _clipped(X: Any) -> Any:
-    return np.clip(X, -MAX_DEVIATIONS, MAX_DEVIATIONS)
+def describe_features(table: Table, embed: Any) -> str:
+    """What the preparation does, in words."""
+    texts = f"embedded by {model_name(embed)}" if embed else "weighted by TF-IDF"
+    steps = [
+        (table.text, f"Texts are {texts}."),
+        (table.numeric, "Numbers are standardised, and missing ones take the median."),
+        (
+            table.categorical,
+            f"Each category is a 0/1 feature, up to {MAX_CATEGORIES} a column.",
+        ),
+    ]
+    if sparse.issparse(table.X):
+        steps = [(["all"], "Each is divided by its largest size.")]
+    return " ".join(
+        [*(step for names, step in steps if names), "Test rows have no say in it."]
+    )
+
+
+def describe_model(classifier: Any) -> str:
+    """The classifier, in words."""
+    if classifier is None:
+        return (
+            "KernelSVM. In each fold, cross-validation on rows of the pool chooses one "
+            "kernel width for all strategies. Those labels are not counted in the budget."
+        )
+    return " ".join(repr(classifier).split())

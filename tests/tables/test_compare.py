@@ -50,7 +50,15 @@ def test_the_command_reports_and_writes_what_python_computes(command, tmp_path):
     assert out.index("Missing cells") < out.index("Deficiency")
 
     result = compare_table(read_table(blobs(), "kind"), **QUICK).comparison
-    names = ["Random", "Boundary Variance", "SIMPLE", "SELF-CONF", "KFF", "COMB"]
+    names = [
+        "Random",
+        "Cover First",
+        "Boundary Variance",
+        "SIMPLE",
+        "SELF-CONF",
+        "KFF",
+        "COMB",
+    ]
     assert list(result.accuracy) == names
     for name in names[1:]:
         assert re.search(rf"^{name} +{result.deficiency(name)} ", out, re.MULTILINE)
