@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 # A fraction that a spreadsheet stores as a number stays a float. All else is text.
 Cell: TypeAlias = str | float
 
-_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
-MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n", *_ERRORS})
+ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n", *ERRORS})
 # Among words these may be categories. Among numbers they can only mean "missing".
 NO_NUMBER = frozenset({"-", "--", "–", "—", ".", "..", "??", "none", "missing", "unknown"})
 
@@ -29,7 +29,8 @@ _PLAIN = {
     ".": str.maketrans("", "", ", '’"),
     ",": str.maketrans(",", ".", ". '’"),
 }
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = rf"({MONTHS})[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
 _DATE = re.compile(
     rf"""(\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](\d\d){{1,2}}

@@ -6,8 +6,10 @@ import math
 import re
 import warnings
 import zipfile
+import zlib
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -39,6 +41,10 @@ _KINDS = {
     **dict.fromkeys(["datetime64", "timedelta64", "period"], Kind.TIME),
 }
 _UNREAD = {".xls", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz"}
+_NAME_ENCODING = (
+    "Name its encoding with --encoding, such as cp1252 or utf-16, or save it as UTF-8."
+)
+_NAME_SEPARATOR = "name the right one with --separator"
 
 
 class Row(NamedTuple):
@@ -77,11 +83,10 @@ def check_file(path: Path) -> None:
     _check_bytes(path.stat().st_size)
 
 
-def read_text(path: Path, encoding: str | None) -> tuple[str, list[str]]:
+def read_text(
+    path: Path, encoding: str | None, cure: str = _NAME_ENCODING
+) -> tuple[str, list[str]]:
     """The file's text, with one kind of line end, and a note on an unusual encoding."""
-    cure = (
-        "Name its encoding with --encoding, such as cp1252 or utf-16, or save it as UTF-8."
-    )
     named = encoding
     if encoding is None:
         fits = charset_normalizer.from_path(
@@ -106,7 +111,7 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, list[str]]:
     return text.removeprefix("\ufeff"), [] if named or encoding == "utf_8" else [note]
 
 
-def from_text(text: str, separator: str | None) -> Grid:
+def from_text(text: str, separator: str | None, cure: str = _NAME_SEPARATOR) -> Grid:
     """Separated values."""
     if declared := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):  # Excel's first line
         separator, text = separator or declared[1], text[declared.end() :]
@@ -139,32 +144,38 @@ def from_text(text: str, separator: str | None) -> Grid:
     except (ValueError, csv.Error) as error:
         raise ValueError(
             f"The rows cannot be split at {separator!r}: {str(error).rstrip('.')}. Look for a "
-            "stray quote or separator, or name the right one with --separator."
+            f"stray quote or separator, or {cure}."
         ) from None
     records = ([c for c in row if isinstance(c, str)] for row in frame.to_numpy().tolist())
     note = f"Cells are separated by {_SEPARATORS.get(separator, repr(separator))}."
     return Grid(_rows(records), separator=separator, notes=[note] * (separator != ","))
 
 
-def from_workbook(path: Path, sheet: str | None, label: str) -> Grid:
-    """One sheet of an xlsx file."""
+@contextmanager
+def reading_workbook(path: Path) -> Iterator[None]:
+    """Refuse an xlsx file that unpacks to too much, or that the block finds damaged."""
     try:
         with zipfile.ZipFile(path) as archive:
             _check_bytes(sum(part.file_size for part in archive.infolist()))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles
-            with pd.ExcelFile(path, engine="openpyxl") as workbook:
-                sheets = workbook.book.worksheets
-                chosen = _choose_sheet(sheets, sheet, label)
-                _check_shape(chosen.max_row or 0, chosen.max_column or 0)
-                frame = pd.read_excel(
-                    workbook, chosen.title, header=None, dtype=object, na_filter=False
-                )
-    except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
+            yield
+    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError) as error:
         raise ValueError(
             f"{path} is damaged, locked with a password or not an xlsx file ({error}). Save "
             "it again as xlsx or CSV."
         ) from None
+
+
+def from_workbook(path: Path, sheet: str | None, label: str) -> Grid:
+    """One sheet of an xlsx file."""
+    with reading_workbook(path), pd.ExcelFile(path, engine="openpyxl") as workbook:
+        sheets = workbook.book.worksheets
+        chosen = _choose_sheet(sheets, sheet, label)
+        _check_shape(chosen.max_row or 0, chosen.max_column or 0)
+        frame = pd.read_excel(
+            workbook, chosen.title, header=None, dtype=object, na_filter=False
+        )
     _check_shape(*frame.shape)
     note = f"Of {len(sheets)} sheets, {chosen.title!r} is read."
     return Grid(_rows(frame.to_numpy().tolist()), notes=[note] * (len(sheets) > 1))

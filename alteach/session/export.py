@@ -6,52 +6,75 @@ from typing import Any
 
 import numpy as np
 
-from alteach.core.spreadsheets import is_workbook, write_table
+from alteach.core.spreadsheets import is_exact_date, is_workbook, write_table
 from alteach.session.job import Job
 from alteach.session.progress import Progress
 
 
 def export(path: Path, job: Job, now: Progress) -> None:
     """One line for each row of the pool. What is not known is left empty."""
-    rows, index = list(range(len(job.pool))), getattr(job.pool.data, "index", None)
-    labels = now.by_row()
+    rows, data, labels = list(range(len(job.pool))), job.pool.data, now.by_row()
     answers = {"label": list(map(labels.get, rows)), "predicted": _predictions(job, now)}
-    if index is None or (index.names == [None] and index.tolist() == rows):
-        keys, levels = {}, {}
-    else:
-        keys, levels = {"index": list(map(str, index))}, _levels(index)
     if is_workbook(path):
-        columns = {"row": rows} | levels | answers
+        columns = {"row": rows} | _levels(data, {"row", *answers}) | answers
     else:  # programs count on the places of these columns, so the levels go last
-        keys = {} if index is None or index.tolist() == rows else keys
+        ids = data.index.tolist() if hasattr(data, "iloc") else rows
+        keys = {} if ids == rows else {"index": list(map(str, ids))}
         columns = {"row": rows} | keys | answers
-        columns |= {name: level for name, level in levels.items() if name not in keys}
-    if guarded := write_table(path, [columns, *zip(*columns.values(), strict=True)]):
-        warnings.warn(
-            f"{path.name} has an apostrophe before texts that a spreadsheet would run as "
-            f"formulas, such as {guarded[0]!r}, so a join on them would miss. Join on the "
-            "column row, or export to an .xlsx file, which keeps them exactly.",
-            stacklevel=3,
-        )
+        if not keys or [name for name, _ in own_ids(data)] != ["index"]:
+            columns |= _levels(data, set(columns))
+    if changed := write_table(path, [columns, *zip(*columns.values(), strict=True)]):
+        warnings.warn(_caution(path, changed[0]), stacklevel=3)
 
 
-def _levels(index: Any) -> dict[str, list[Any]]:
-    """Each level of an index, under its own name unless that is taken."""
+def own_ids(data: Any) -> list[tuple[str, Any]]:
+    """The name and the values of each level of a table's index, unless it only counts."""
+    if not hasattr(data, "iloc"):
+        return []
+    index = data.index
+    if index.names == [None] and index.tolist() == list(range(len(index))):
+        return []
+    unnamed = "index" if index.nlevels == 1 else "level_{}"
+    return [
+        (unnamed.format(at) if name is None else str(name), index.get_level_values(at))
+        for at, name in enumerate(index.names)
+    ]
+
+
+def _levels(data: Any, taken: set[str]) -> dict[str, list[Any]]:
+    """Each level of the index, under its own name unless that is taken."""
     levels: dict[str, list[Any]] = {}
-    for at, given in enumerate(index.names):
-        unnamed = "index" if index.nlevels == 1 else f"level_{at}"
-        name = unnamed if given is None else str(given)
-        while name in ("row", "label", "predicted", *levels):
+    for name, level in own_ids(data):
+        while name in taken or name in levels:
             name += "_"
-        level = index.get_level_values(at)
-        levels[name] = level.astype(object).where(level.notna(), None).tolist()
+        values = level.astype(object).where(level.notna(), None).tolist()
+        # A reader needs a column's dates alike: if one must be text, so are all.
+        if level.dtype.kind == "M" and not all(map(is_exact_date, filter(None, values))):
+            unit = "nanoseconds" if level.nanosecond.max() else "microseconds"
+            spec = unit if level.microsecond.max() or level.nanosecond.max() else "seconds"
+            values = [value and value.isoformat(" ", spec) for value in values]
+        levels[name] = values
     return levels
 
 
 def _predictions(job: Job, now: Progress) -> list[Any]:
+    """Those of the final model, which has also seen the labels in the buffer."""
     try:
-        if (model := job.model(now)).trained:
+        if (model := job.fit(now)).trained:
             return model.predict(np.arange(len(job.pool))).tolist()
     except Exception as error:  # whatever ails the model, the labels must come out
         warnings.warn(f"The labels are exported without predictions. {error}", stacklevel=4)
     return [None] * len(job.pool)
+
+
+def _caution(path: Path, text: str) -> str:
+    if is_workbook(path):
+        return (
+            f"{path.name} cannot hold control characters or very long texts as they are, "
+            f"such as {text[:80]!r}, so a join on them would miss. Join on the column row."
+        )
+    return (
+        f"{path.name} has an apostrophe before texts that a spreadsheet would run as "
+        f"formulas, such as {text!r}, so a join on them would miss. Join on the column "
+        "row, or export to an .xlsx file, which keeps them exactly."
+    )

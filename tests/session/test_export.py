@@ -1,6 +1,7 @@
 """The export: every label comes out, it joins exactly, and nothing in it runs."""
 
 import csv
+import warnings
 
 import numpy as np
 import openpyxl
@@ -55,7 +56,8 @@ def test_xlsx_joins_exactly_and_holds_no_formula(tmp_path, index):
 
 def test_xlsx_keeps_what_a_sheet_would_round_or_refuse(tmp_path):
     frame = pd.DataFrame(X, [2**62 + 1, "a\x07b", None, 1.5])
-    Session(frame, SVM).export(tmp_path / "out.xlsx")
+    with pytest.warns(UserWarning, match="control characters.*Join on the column row"):
+        Session(frame, SVM).export(tmp_path / "out.xlsx")
     column = openpyxl.load_workbook(tmp_path / "out.xlsx").active["B"]
     assert [cell.value for cell in column] == [
         "index",
@@ -99,3 +101,73 @@ def test_the_labels_come_out_when_the_model_fails(tmp_path, X, model, count):
     exported = pd.read_csv(tmp_path / "out.csv")
     assert exported["label"].dropna().to_dict() == session.labels
     assert exported["predicted"].isna().all()
+
+
+DAYS = pd.date_range("2021-03-27 12:00", periods=4)
+INDEXES = {
+    "texts": pd.Index(["007", "NA", "7", " a\nb "]),
+    "whole numbers": pd.Index([2**62 + 1, 2**62, 0, -1]),
+    "fractions": pd.Index([0.1 + 0.2, 0.3, -1e-7, np.inf]),
+    "days": DAYS,
+    "microseconds": DAYS[0] + pd.to_timedelta(range(4), "us"),
+    "nanoseconds": DAYS[0] + pd.to_timedelta(range(4), "ns"),
+    "old days": pd.to_datetime(["1850-01-01", "1899-12-30", "1900-01-01", "2000-01-01"]),
+    "time zone": DAYS.tz_localize("Europe/London"),
+    "categories": pd.CategoricalIndex(["None", "null", "01", "1"]),
+}
+
+
+def read_back(path, **types):
+    read = pd.read_excel if path.suffix == ".xlsx" else pd.read_csv
+    return read(path, dtype=types, keep_default_na=False)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize("kind", INDEXES)
+def test_the_export_joins_on_any_kind_of_id(tmp_path, name, kind):
+    table = pd.DataFrame({"x": X[:, 0]}, INDEXES[kind].rename("id"))
+    with warnings.catch_warnings():  # about -1e-07 in the column `index`, which is text
+        warnings.filterwarnings("ignore", ".*apostrophe.*-1e-07")
+        Session(table, SVM, {0: "low", 3: "high"}).export(tmp_path / name)
+    answers = read_back(tmp_path / name, id=object)
+    if table.index.dtype.kind == "M":
+        answers["id"] = pd.to_datetime(answers["id"], utc=table.index.tz is not None)
+    elif table.index.dtype.kind != "O":
+        answers["id"] = answers["id"].astype(table.index.dtype)
+    joined = table.join(answers[::-1].set_index("id"), validate="1:1")
+    assert joined["row"].tolist() == [0, 1, 2, 3]
+    assert joined["label"].tolist() == ["low", "", "", "high"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_a_grown_job_with_a_test_sample_and_repeated_ids_joins(tmp_path, name):
+    ids = [["007", "007", "NA", "NA"], [1, 1, 2, 3]]
+    table = pd.DataFrame(
+        {"x": X[:, 0]}, pd.MultiIndex.from_arrays(ids, names=["user", "n"])
+    )
+    session = Session(table[:3], SVM, {0: "low"}, holdout=[1])
+    session.add_rows(table[3:])
+    session.tell([1, 3], ["odd", "high"])
+    session.export(tmp_path / name)
+    answers = read_back(tmp_path / name, user=str)
+    joined = table.assign(row=range(4)).merge(answers, on=["row", "user", "n"])
+    assert joined["label"].tolist() == ["low", "odd", "", "high"]
+    assert joined["predicted"].tolist() == ["low", "low", "high", "high"]
+
+
+def test_csv_keeps_a_level_that_is_called_index(tmp_path):
+    index = pd.MultiIndex.from_arrays([list("aabb"), [5, 6, 7, 8]], names=["user", "index"])
+    Session(pd.DataFrame(X, index), SVM).export(tmp_path / "out.csv")
+    exported = pd.read_csv(tmp_path / "out.csv")
+    assert list(exported) == ["row", "index", "label", "predicted", "user", "index_"]
+    assert exported["index_"].tolist() == [5, 6, 7, 8]
+
+
+def test_the_predictions_are_the_final_models_while_the_buffer_holds_labels(tmp_path):
+    pool = np.linspace(0, 1, 40)[:, None]
+    session = Session(pool, Learner(KernelSVM(), buffer=5), {0: "a", 39: "b"})
+    session.tell(5, "b")
+    session.export(tmp_path / "out.csv")
+    predicted = pd.read_csv(tmp_path / "out.csv")["predicted"].tolist()
+    assert predicted == session.final_model().predict(pool).tolist()
+    assert predicted != session.predict(pool).tolist()
