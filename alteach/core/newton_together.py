@@ -73,9 +73,8 @@ def _conjugate_gradients(
     residual, direction, squares = b, b, _dots(b, b)
     for _ in range(b.shape[1] // 4):
         going = squares > enough**2
-        at, residual, direction, squares = (
-            each[going] for each in (at, residual, direction, squares)
-        )
+        at, squares = at[going], squares[going]
+        residual, direction = residual[going], direction[going]
         if len(at) == 0:
             break
         image = times(direction, at)

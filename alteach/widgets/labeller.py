@@ -10,34 +10,41 @@ from os import PathLike
 from traceback import format_exception_only
 from typing import Any
 
-import ipywidgets
-import numpy as np
 from IPython.display import HTML, display
 
-from alteach.checks import as_labels
+from alteach.checks import as_rows
 from alteach.core.files import full_path
-from alteach.core.matrices import dense
-from alteach.core.pool import take
 from alteach.core.spreadsheets import is_workbook
 from alteach.session import Session
+from alteach.widgets.labeller_classes import Classes
+from alteach.widgets.labeller_desk import Desk
 from alteach.widgets.labeller_export import export_current
-from alteach.widgets.labeller_row import as_html, image_html, row_html
+from alteach.widgets.labeller_panel import PastPanel
+from alteach.widgets.labeller_past import Past
+from alteach.widgets.labeller_reader import Reader
+from alteach.widgets.labeller_screen import Screen
 from alteach.widgets.labeller_status import status_html
+from alteach.widgets.labeller_still import still_html
 from alteach.widgets.slider import PREDRAW
 
-MAX_CLASSES = 100
 DOUBLE_CLICK = 0.6  # seconds; systems count two clicks as one up to 0.5
 
 
 class Labeller:
     """Shows the row that a session asks for, with a button for each class.
 
-    Make it a cell's last expression. Give the session `autosave`, and a click counts only
-    once it is on disk. A class can be added at any time. A double click counts once.
+    Make it a cell's last expression. Click in it once, and the keys shown on the buttons
+    work. With more than a dozen classes, type a few letters of one and press Enter. Any past
+    answer can be changed, and a class can be added at any time.
+
+    Give the session `autosave`, and an answer counts only once it is on disk. It goes to
+    the row that was on show, or nowhere: a double click or a held key counts once.
 
     Args:
         session: It receives every answer.
         classes: The labels to offer, besides those that the session already has.
+        rows: Go through just these rows, such as `session.holdout`, and show no prediction.
+            Any that are labelled, skipped or out on a sheet are passed over.
         show: A function from a row's position to what to show: a text, an image array, a
             Matplotlib figure, a dict, or anything that a notebook shows as HTML. By default
             the row itself is shown, as a table, a text or an image.
@@ -54,6 +61,7 @@ class Labeller:
         session: Session,
         classes: Iterable[Any] = (),
         *,
+        rows: Iterable[int] | None = None,
         show: Callable[[int], Any] | None = None,
         image_shape: tuple[int, ...] | None = None,
         export_to: str | PathLike[str] = "labels.csv",
@@ -67,81 +75,68 @@ class Labeller:
                 "Give show a function of a row's position, or give image_shape."
             )
         self.session, self._export_to = session, full_path(export_to)
-        self._last_click = ("", 0.0)  # the button's text, and when its work was done
-        self._outcome = ""  # what came of that click
-        job, now = session._job, session._now
-        self._offered = as_labels(list(classes), now.y).tolist()
-        self._check_classes(self._classes())
-        job.trainer.rehearse(now.rows)  # a row that the model cannot read fails the cell
-        self._draw = _drawer(job.pool.data, show, image_shape)
-        question = self._question()  # now, so that a faulty show fails the cell
-        self._still = self._still_html(question) if os.environ.get(PREDRAW) else None
-        if self._still is None:  # a widget would make the built page fetch its scripts
-            self.widget = self._build()
-            self._refresh()
+        job = session._job
+        chosen = None if rows is None else as_rows(rows, len(job.pool))
+        if chosen is not None and len(chosen) == 0:
+            raise ValueError(
+                "rows is empty. For a test sample, give the Session holdout=200, say."
+            )
+        self._classes = Classes(session, classes)
+        # A row that the model cannot read fails the cell, and so does a faulty show.
+        job.trainer.rehearse(job.seen(session._now).rows)
+        self._desk = desk = Desk(session, Reader(session, show, image_shape), chosen)
+        desk.advance()
+        desk.question_html()
+        export = "Export xlsx" if is_workbook(self._export_to) else "Export CSV"
+        self._still = None
+        if os.environ.get(PREDRAW):  # a widget would make the built page fetch its scripts
+            self._still = still_html(desk, self._classes.labels(), export)
+            return
+        self._last_click = ("", 0.0)  # the button's order, and when its work was done
+        self._outcome = ""  # what came of the last action
+        self._scripted = False  # whether the page's script is giving the orders
+        self._messages = 0
+        self._answerable = False  # whether a row is on show, and could be drawn
+        self._past = PastPanel(Past(desk), self._act)
+        self._screen = Screen(export, self._past.widget, self._clicked, self._sent)
+        self.widget = self._screen.widget
+        self._act(lambda: "")
 
     def _ipython_display_(self) -> None:
+        if self._still is None:
+            self._act(lambda: "")  # other cells may have changed the session
         display(self.widget if self._still is None else HTML(self._still))
 
-    def _classes(self) -> list[Any]:
-        told = sorted(set(self.session.labels.values()))
-        return list(dict.fromkeys([*self._offered, *told]))
+    def _clicked(self, order: str, is_current: bool) -> None:
+        self._scripted, (last_order, done_at) = False, self._last_click
+        if order == last_order and time.monotonic() - done_at < DOUBLE_CLICK:
+            self._obey("twice", True)
+        else:
+            self._obey(order, is_current)
+            self._last_click = order, time.monotonic()
 
-    def _check_classes(self, classes: list[Any]) -> None:
-        if len(classes) > MAX_CLASSES:
-            raise ValueError(
-                f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES} buttons. "
-                "Merge classes, or use the session's ask and tell."
-            )
-        if len(classes) > 2 and (strategy := self.session.strategy).binary_only:
-            raise ValueError(
-                f"{strategy.name} handles two classes, not {len(classes)}. Use a strategy "
-                "for many classes, such as the default."
-            )
+    def _sent(self, order: str, token: str) -> None:
+        self._scripted = True
+        self._obey(order, token == self._desk.token)
 
-    def _question(self) -> str:
-        rows = self.session.ask().tolist()
-        if not rows:
-            return "<b>No row is left to ask.</b>"
-        return f"<b>Row {rows[0]}</b><div>{self._draw(rows[0])}</div>"
+    def _obey(self, order: str, is_current: bool) -> None:
+        desk, act = self._desk, self._act
+        tools = {"undo": desk.undo, "export": self._export, "add": self._add_class}
+        if order == "twice":
+            self._say(self._outcome + _note("A second click was ignored."))
+        elif order in tools:
+            act(tools[order])
+        elif not is_current:
+            early = "An answer came before this row was on show, and was ignored."
+            self._say(self._outcome + _alert(early))
+        elif order == "skip":
+            act(desk.skip if desk.row is not None else lambda: "")
+        elif self._answerable:
+            act(partial(desk.answer, self._classes.labels()[int(order)]))
 
-    def _still_html(self, question: str) -> str:
-        def buttons(names: list[Any]) -> str:
-            return "".join(f"<button disabled>{escape(str(n))}</button>" for n in names)
-
-        return (
-            '<div class="alteach-labeller mathjax_ignore tex2jax_ignore">'
-            f"<div>{buttons(['Undo', self._export_text(), 'Add class'])}</div>"
-            f"<div>{buttons([*self._classes(), 'Skip'])}</div>"
-            f"{question}{status_html(self.session, self._classes())}"
-            "<i>This is a still. Open the chapter in JupyterLab to click.</i></div>"
-        )
-
-    def _build(self) -> ipywidgets.VBox:
-        self._layout = ipywidgets.Layout(width="auto", min_width="3.5em", flex="none")
-        self._picture, self._status, self._message = (ipywidgets.HTML() for _ in range(3))
-        self._typed = ipywidgets.Text(placeholder="A new class", layout={"width": "10em"})
-        self._undo = self._button("Undo", self._take_back)
-        export = self._button(self._export_text(), self._export)
-        add = self._button("Add class", self._add_class)
-        wrap = {"flex_flow": "row wrap"}
-        self._answers = ipywidgets.HBox(layout=wrap)
-        tools = ipywidgets.HBox([self._undo, export, self._typed, add], layout=wrap)
-        # The buttons come first, so that they stay put whatever the row's height. Were
-        # the tools below the answers, Undo would jump under the pointer as those are redrawn.
-        parts = [tools, self._answers, self._picture, self._message, self._status]
-        return ipywidgets.VBox(parts)
-
-    def _button(self, text: str, action: Callable[[], str], look: str = "") -> Any:
-        button = ipywidgets.Button(description=text, button_style=look, layout=self._layout)
-        button.on_click(lambda _: self._act(text, action))
-        return button
-
-    def _act(self, text: str, action: Callable[[], str]) -> None:
-        last_text, done_at = self._last_click
-        if text == last_text and time.monotonic() - done_at < DOUBLE_CLICK:
-            self._message.value = self._outcome + _note("A second click was ignored.")
-            return
+    def _act(self, action: Callable[[], str]) -> None:
+        """Do something, and redraw: the row first, as that is what the user waits for."""
+        shown = self._desk.token
         # A warning from a click would go to a log that JupyterLab keeps out of sight.
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
@@ -149,107 +144,54 @@ class Labeller:
                 outcome = _note(action())
             except Exception as error:
                 outcome = _alert(error)
-            self._refresh()
+            self._show_row(shown)
+            self._say(outcome)
+            self._show_status()
         said = dict.fromkeys(str(w.message) for w in caught if w.category is UserWarning)
-        self._message.value = self._outcome = outcome + "".join(map(_note, said))
-        self._last_click = text, time.monotonic()
+        self._outcome = outcome + "".join(map(_note, said))
+        if said:
+            self._say(self._outcome)
 
-    def _refresh(self) -> None:
-        # Each row has buttons of its own, so that a click made while the model was busy
-        # cannot label the next row unseen.
-        stale, fresh, classes = self._answers.children, [], self._classes()
-        self._undo.disabled = not self.session.can_undo
+    def _show_row(self, shown: str) -> None:
+        desk, screen, self._answerable = self._desk, self._screen, False
         try:
-            rows = self.session.ask()[:1].tolist()
-            fresh = [self._button("Skip", partial(self._skip, row)) for row in rows]
-            self._picture.value = self._question()  # if this fails, only Skip is offered
-            fresh[:0] = [
-                self._button(str(label), partial(self._tell, row, label), "primary")
-                for row in rows
-                for label in classes
-            ]
+            desk.advance()
+            screen.question.value = desk.question_html()  # if this fails, Skip is offered
+            self._answerable = desk.row is not None
         except Exception as error:
-            self._picture.value = _alert(error)
+            screen.question.value = desk.card_html("", _alert(error))
+        skip = "Look again" if desk.row is None else "Keep" if desk.recalled else "Skip"
+        afresh = desk.token != shown and not self._scripted
+        labels = self._classes.labels()
+        screen.offer(labels, skip, answerable=self._answerable, afresh=afresh)
+        screen.undo.disabled = not self.session.can_undo
+
+    def _show_status(self) -> None:
         try:
-            self._status.value = status_html(self.session, classes)
+            self._past.refresh()
+            status = status_html(self.session, self._classes.labels(), self._desk.rows)
         except Exception as error:
-            self._status.value = _alert(error)
-        self._answers.children = fresh
-        for button in stale:
-            button.close()
-            button.style.close()
+            status = _alert(error)
+        self._screen.status.value = status
 
-    def _tell(self, row: int, label: Any) -> str:
-        self.session.tell([row], [label])
-        return f"Row {row} is labelled {label}."
-
-    def _skip(self, row: int) -> str:
-        self.session.skip([row])
-        return f"Row {row} is skipped."
-
-    def _take_back(self) -> str:
-        labels, skipped = self.session.labels, self.session.skipped
-        self.session.undo()
-        kept, still_skipped = self.session.labels, set(self.session.skipped)
-        gone = [
-            f"the label {y} of row {row}" for row, y in labels.items() if row not in kept
-        ]
-        gone += [f"the skip of row {row}" for row in skipped if row not in still_skipped]
-        more = f" and {len(gone) - 3:,} more" * (len(gone) > 3)
-        return f"Taken back: {', '.join(gone[:3]) or 'a skip'}{more}."
-
-    def _export_text(self) -> str:
-        return "Export xlsx" if is_workbook(self._export_to) else "Export CSV"
+    def _say(self, markup: str) -> None:
+        self._messages += 1  # the script takes any change here as the kernel's reply
+        self._screen.message.value = f"{markup}<!--{self._messages}-->"
 
     def _export(self) -> str:
         return export_current(self.session, self._export_to)
 
     def _add_class(self) -> str:
-        text, classes = " ".join(self._typed.value.split()), self._classes()
-        if not text:
-            return "Type the new class first."
-        if text.casefold() in (str(label).casefold() for label in classes):
-            return f"{text} has a button already."
-        label = _like(classes, text)
-        self._check_classes([*classes, label])
-        self._offered.append(label)
-        self._typed.value = ""
-        return f"{label} has a button now."
-
-
-def _drawer(
-    X: Any, show: Callable[[int], Any] | None, shape: tuple[int, ...] | None
-) -> Callable[[int], str]:
-    if show is not None:
-        return lambda row: as_html(show(row))
-    if shape is None:
-        return partial(row_html, X)
-    if np.prod(shape) != (width := np.prod(X.shape[1:], dtype=int)):
-        raise ValueError(
-            f"A row has {width:,} values, which do not fill an image of shape {shape}. Give "
-            "the image's height and width, or a function as show."
-        )
-    return lambda row: image_html(np.reshape(np.asarray(dense(take(X, [row]))), shape))
-
-
-def _like(classes: list[Any], text: str) -> Any:
-    """Typed text, as a label of the same kind as the others."""
-    if not classes or isinstance(classes[0], str):
-        return text
-    if isinstance(classes[0], bool):
-        if text.lower() in ("true", "false"):
-            return text.lower() == "true"
-        raise ValueError(f"The labels are booleans, so type True or False, not {text!r}.")
-    if text.removeprefix("-").isdecimal():
-        return int(text)
-    raise ValueError(f"The labels are whole numbers, so type one, not {text!r}.")
+        outcome = self._classes.add(self._screen.typed.value)
+        self._screen.typed.value = ""
+        return outcome
 
 
 def _note(text: str) -> str:
-    return f'<div role="status" style="line-height: 1.4">{escape(text)}</div>'
+    return f"<span>{escape(text)}</span> " * bool(text)
 
 
-def _alert(error: Exception) -> str:
+def _alert(problem: Exception | str) -> str:
     # Raised from a click, it would go to a log that JupyterLab keeps out of sight.
-    text = escape("".join(format_exception_only(error)))
-    return f'<div role="alert" style="color: #D55E00; line-height: 1.4">{text}</div>'
+    text = problem if isinstance(problem, str) else "".join(format_exception_only(problem))
+    return f'<span role="alert">{escape(text)}</span> '

@@ -1,7 +1,7 @@
 """One row of a pool as HTML: a table, a text, an image, or what a user's function returns."""
 
 import sys
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -13,13 +13,6 @@ from scipy import sparse
 
 MAX_CELLS = 200
 MAX_CHARACTERS = 20_000
-
-# The classes keep MathJax from reading a user's dollar signs as maths.
-_BOX = (
-    '<div class="mathjax_ignore tex2jax_ignore" style="max-height: 22em; overflow: auto; '
-    'white-space: pre-wrap; overflow-wrap: anywhere; line-height: 1.4">{}</div>'
-)
-_CELL = 'style="text-align: left; vertical-align: top; padding: 0.1em 1em 0.1em 0"'
 
 
 def row_html(X: Any, row: int) -> str:
@@ -49,10 +42,10 @@ def as_html(shown: Any) -> str:
     if isinstance(shown, Image.Image):
         return image_html(np.asarray(shown.convert("RGBA")))
     if hasattr(shown, "_repr_html_") and (markup := shown._repr_html_()):
-        return f'<div class="mathjax_ignore tex2jax_ignore">{markup}</div>'
+        return f"<div>{markup}</div>"
     if hasattr(shown, "items"):  # a dict or a Series
         return _table(list(shown.keys()), [value for _, value in shown.items()])
-    return _BOX.format(_text(shown))
+    return f'<div class="alteach-text" dir="auto">{_text(shown)}</div>'
 
 
 def image_html(pixels: Any) -> str:
@@ -75,6 +68,14 @@ def image_html(pixels: Any) -> str:
     return _png(buffer, f"width: {height * pixels.shape[1] // len(pixels)}px")
 
 
+def thumbnail_html(markup: str) -> str:
+    """A small copy of the picture that `as_html` drew."""
+    picture = Image.open(BytesIO(b64decode(markup.split("base64,")[1].split('"')[0])))
+    picture.thumbnail((144, 48))
+    picture.save(buffer := BytesIO(), "PNG")
+    return _png(buffer, "")
+
+
 def _figure(figure: Figure) -> str:
     buffer = BytesIO()
     figure.savefig(buffer, format="png", dpi=90)
@@ -85,24 +86,26 @@ def _figure(figure: Figure) -> str:
 
 def _png(buffer: BytesIO, style: str) -> str:
     data = b64encode(buffer.getvalue()).decode()
-    return (
-        f'<img alt="The row to label" src="data:image/png;base64,{data}" '
-        f'style="max-width: 100%; margin: 0; border: 1px solid #888; {style}">'
-    )
+    return f'<img alt="The row" src="data:image/png;base64,{data}" style="{style}">'
 
 
 def _table(names: Any, values: Any) -> str:
     lines = [
-        f"<tr><th {_CELL}>{_text(name)}</th><td {_CELL}>{_text(value)}</td></tr>"
+        f'<dt dir="auto">{_text(name)}</dt><dd dir="auto">{_text(value)}</dd>'
         for name, value in zip(names[:MAX_CELLS], values[:MAX_CELLS], strict=True)
     ]
     more = f"… and {len(names) - MAX_CELLS:,} more columns" * (len(names) > MAX_CELLS)
-    return _BOX.format(f"<table>{''.join(lines)}</table>{more}")
+    return f'<dl class="alteach-cells">{"".join(lines)}</dl>{more}'
+
+
+def cell_text(value: Any) -> str:
+    """One value, as plain text."""
+    if isinstance(value, float | np.floating):
+        return "(missing)" if np.isnan(value) else f"{value:.10g}"
+    return str(value)
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, float | np.floating):
-        return "(missing)" if np.isnan(value) else f"{value:.10g}"
-    text = str(value)
+    text = cell_text(value)
     more = len(text) - MAX_CHARACTERS
     return escape(text[:MAX_CHARACTERS]) + f" … and {more:,} more characters" * (more > 0)
