@@ -59,11 +59,12 @@ def is_same(cell: Cell, value: Any) -> bool:
 
 
 def is_mended(cell: Cell, value: Any) -> bool:
-    """Whether the cell is that text with a few of its letters changed, or fills a gap."""
-    if not isinstance(value, str) or says_nothing(tidy(value)):
-        return says_nothing(tidy(value))
-    texts = letters(cell)[:_COMPARED], letters(value)[:_COMPARED]
-    return SequenceMatcher(None, *texts, autojunk=False).ratio() >= _MENDED
+    """Whether the cell is that text, corrected or with a note added, or fills a gap."""
+    if says_nothing(tidy(value)):
+        return True
+    now, was = letters(cell)[:_COMPARED], letters(value)[:_COMPARED]
+    is_alike = SequenceMatcher(None, now, was, autojunk=False).ratio() >= _MENDED
+    return isinstance(value, str) and (is_alike or (len(was) >= 10 and now.startswith(was)))
 
 
 def _same_number(cell: Cell, was: Cell) -> bool:

@@ -1,6 +1,7 @@
 """A sheet's file: CSV, or a workbook that is laid out to be read and has a drop-down."""
 
 import io
+import math
 import re
 from collections.abc import Sequence
 from datetime import datetime, time
@@ -10,6 +11,7 @@ from alteach.core.spreadsheets import as_cell_text, as_csv, exact_cell
 
 CLASS_LIST = "classes"  # the title of the second worksheet
 _WIDEST = 70  # characters; longer texts wrap
+_LINE, _TALLEST = 15, 409  # points; Excel allows no taller row
 _BUTTON = 4  # the room that the arrow of a filter or a drop-down takes
 _TEXT = "@"  # the format in which 1-2 stays as it is typed
 _NOT_IN_CSV = re.compile(r"[\x00\ud800-\udfff]")
@@ -43,6 +45,7 @@ def workbook(table: Sequence[Sequence[Any]], classes: Sequence[str], closed: boo
         sheet.column_dimensions[get_column_letter(at)].width = width
     sheet.freeze_panes = "C2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{len(table)}"
+    _make_room(sheet, table, widths)
     _fill(sheet, table)
     if classes:
         sheet.data_validations.append(_drop_down(len(table), len(classes), closed))
@@ -52,6 +55,23 @@ def workbook(table: Sequence[Sequence[Any]], classes: Sequence[str], closed: boo
             choices.append([_cell(choices, name)])
     book.save(content)
     return content.getvalue()
+
+
+def _make_room(sheet: Any, table: Sequence[Sequence[Any]], widths: list[int]) -> None:
+    """Give each line the height of its wrapped text, which not every program works out."""
+    from openpyxl.worksheet.dimensions import RowDimension
+
+    class Suggested(RowDimension):
+        customHeight = False  # so that the program may still fit it, as after sorting
+
+    for at, values in enumerate(table, 1):
+        lines = max(map(_wrapped_lines, values, widths))
+        sheet.row_dimensions[at] = Suggested(sheet, at, ht=min(lines * _LINE, _TALLEST))
+
+
+def _wrapped_lines(value: Any, width: int) -> int:
+    parts = value.split("\n") if isinstance(value, str) else [""]
+    return sum(math.ceil(len(part) / width) or 1 for part in parts)
 
 
 def _fill(sheet: Any, table: Sequence[Sequence[Any]]) -> None:
@@ -78,7 +98,8 @@ def _fill(sheet: Any, table: Sequence[Sequence[Any]]) -> None:
 def _cell(sheet: Any, value: Any) -> Any:
     if isinstance(value, str):  # or Excel would show _x0041_ as A
         value = _LOOKS_ESCAPED.sub("_x005F_", re.sub(r"\r\n?", "\n", value))
-    return exact_cell(sheet, value)
+    # As a boolean, it would be shown as 1, or translated.
+    return exact_cell(sheet, str(value) if isinstance(value, bool) else value)
 
 
 def _drop_down(lines: int, classes: int, closed: bool) -> Any:

@@ -53,7 +53,7 @@ def read_sheet(path: Path, job: Job, now: Progress, correct: bool) -> Returned:
     if not correct:
         faults += [_disagreement(*said[row], known[row]) for row in changes]
     if faults:
-        raise ValueError(_refusal(path, lines, faults, now))
+        raise ValueError(_refusal(path, lines, faults))
     if news := news_of_classes(new | changes, now):
         warnings.warn(news, stacklevel=3)
     if correct and outdated:
@@ -121,11 +121,12 @@ def _disagreement(line: Line, label: Any, on_record: Any) -> Fault:
     )
 
 
-def _refusal(path: Path, lines: list[Line], faults: list[Fault], now: Progress) -> str:
+def _refusal(path: Path, lines: list[Line], faults: list[Fault]) -> str:
     order = {line.place: at for at, line in enumerate(lines)}
     faults = sorted(faults, key=lambda fault: order[fault.line.place])
     more = len(faults) - _MOST_FAULTS
-    new_class = " If a class is new, call add_class first." * bool(now.classes)
+    has_stranger = any("not one of the classes" in fault.text for fault in faults)
+    new_class = " If a class is new, call add_class first." * has_stranger
     return "\n".join(
         [
             f"{path.name} has {counted(len(faults), 'fault')}, so nothing was recorded.",

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from alteach.core.spreadsheets import unguarded
-from alteach.grids.cells import ERRORS, MONTHS, Cell, is_date, key, readings, tidy
+from alteach.grids.cells import ERRORS, MONTHS, Cell, is_date, key
 from alteach.grids.likeness import legible
 from alteach.grids.worksheets import Formula
 from alteach.phrases import listed
@@ -153,7 +153,9 @@ def _number(label: Any) -> float | None:
     """The number that a spreadsheet would make of a class, such as 7 of "007"."""
     if not isinstance(label, str):
         return label
-    return {"true": 1, "false": 0}.get(key(label), readings(tidy(label)).get("."))
+    if re.fullmatch(r"[+-]?[0-9]*\.?[0-9]+", label):
+        return float(label)
+    return {"true": 1, "false": 0}.get(key(label))
 
 
 def _plain_number(text: str) -> float | None:

@@ -89,9 +89,10 @@ def _reason_to_keep(path: Path, job: Job, now: Progress, rows: Rows) -> str | No
         return foreign
     ours = {letters(column.name) for column in shown_columns(job.pool.data, rows[:1])}
     on_it = [line.row for line in sheet.lines]
-    # The user's own table may well have the columns row and label.
-    if ours.isdisjoint(sheet.lines[0].cells) or on_it == list(range(len(job.pool))):
+    if ours.isdisjoint(sheet.lines[0].cells):
         return foreign
+    if on_it == list(range(len(job.pool))):
+        return "it lists the whole pool, and so may be your own table. Use another name."
     on_record = {*now.by_row().items(), *now.corrected}
     if faults or any((row, label) not in on_record for row, (_, label) in said.items()):
         return "it has labels that are not on record. Call take_back, or use another name."

@@ -292,6 +292,9 @@ def test_a_typing_error_in_a_message_may_be_mended(path):
     sheet = filled(session := job(texts), path, {0: "card_arrival"}, range(5))
     sheet.loc[[0, 2], "text"] = ["Where is my card?", "I need a refund"]
     assert back(session, sheet, path).labels == {0: "card_arrival"}
+    sheet = filled(session, path.with_stem("next"), {1: "card_arrival"}, [1])
+    noted = sheet.assign(text="Where is my card? (the same as the one above, I think)")
+    assert back(session, noted, path).labels == {1: "card_arrival"}
 
 
 MOMENT = datetime(2021, 1, 5, 13, 4, 5)

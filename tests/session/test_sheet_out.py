@@ -100,6 +100,7 @@ def test_the_workbook_is_laid_out_for_labelling(tmp_path):
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("C2", "A1:E4")
     assert {cell.number_format for cell in sheet["B"][1:]} == {"@"}
     assert sheet["D2"].alignment.wrap_text
+    assert [sheet.row_dimensions[line].height for line in (2, 3)] == [45, 15]
     assert len(classes[0]) < sheet.column_dimensions["B"].width < len(sheet["D2"].value)
     assert sheet.column_dimensions["D"].width < len(sheet["D2"].value)
 
