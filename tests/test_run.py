@@ -4,6 +4,7 @@ import ast
 import importlib.util
 import json
 import os
+import platform
 import sys
 import tomllib
 from importlib import metadata
@@ -233,7 +234,9 @@ def brought_by(extra):
 def test_an_extra_includes_the_others_that_it_is_said_to(run):
     for extra, included in run.INCLUDES.items():
         assert all(brought_by(other) <= brought_by(extra) for other in included)
-    assert all(brought_by(extra) <= brought_by(run.EVERYTHING) for extra in EXTRAS)
+    is_intel_mac = (sys.platform, platform.machine()) == ("darwin", "x86_64")
+    extras = set(EXTRAS) - ({"embed"} if is_intel_mac else set())
+    assert all(brought_by(extra) <= brought_by(run.EVERYTHING) for extra in extras)
     assert not brought_by("lab") & {"sphinx", "playwright", "pytest", "distributed"}
     assert not brought_by("book") & {"jupyterlab", "playwright", "pytest"}
 

@@ -91,7 +91,9 @@ def read_table(
             _check_libsvm_options(label, others)
             return grid
         absent = {key(tidy(cell)) for cell in _several(missing)}
-        columns = _columns(grid, heading, header, set(_several(skip)), absent)
+        columns = _columns(
+            grid, heading or str(tidy(index)), header, set(_several(skip)), absent
+        )
         if len(columns) < 2 and label is not False:
             raise ValueError(
                 "The table has only one column, and needs features beside the label. If its "
@@ -159,6 +161,8 @@ def _read_file(
     text, notes = sources.read_text(path, encoding)
     if suffix != ".arff" and separator is None and (suffix in _LIBSVM or is_libsvm(text)):
         return read_libsvm(text)
+    if suffix == ".csv" and not label and not re.match(r"\s*.*[\t;|,]", text):
+        separator = separator or ","  # one column of texts, not to be cut at its spaces
     grid = (
         sources.from_arff(text) if suffix == ".arff" else sources.from_text(text, separator)
     )

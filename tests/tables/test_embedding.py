@@ -11,6 +11,8 @@ from alteach.tables import sentence_model
 from alteach.tables.embedding import embed_texts
 from alteach.tables.sentence_model import USUAL, SentenceModel
 
+pytest.importorskip("fastembed")
+
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):

@@ -206,3 +206,11 @@ def test_an_index_must_name_every_row_once(last, fault):
     frame = pd.read_csv(io.StringIO(f"id,x\na,1\nb,2\n{last},4"))
     with pytest.raises(ValueError, match=f"row 3 {fault}"):
         read_table(frame, False, index="id")
+
+
+@pytest.mark.parametrize("ids", [{}, {"ref": [f"T{n}" for n in range(ROWS)]}])
+def test_a_file_of_nothing_but_texts_is_read(tmp_path, frame, ids):
+    table = read_table(written(tmp_path, **ids, message=frame.message), False)
+    assert table.X.message.tolist() == frame.message.tolist()
+    with pytest.raises(ValueError, match="could be the header or data"):
+        read_table(written(tmp_path, **ids, hello=frame.message), False)
