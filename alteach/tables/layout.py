@@ -9,6 +9,10 @@ from alteach.grids.sources import Grid, Row
 from alteach.phrases import listed
 
 _TOTAL = re.compile(r"(grand )?totals?:?|(sum|mean|average):?")
+# A table of nothing but texts shows its header by no other sign.
+_USUAL_HEADING = re.compile(
+    r"(\w+[ _])?(id|text|message|body|comment|review|description|question|sentence)s?"
+)
 _SAMPLE_ROWS = 500
 
 
@@ -113,6 +117,8 @@ def _find_header(
         return rows[at], at + 1
     if verdicts[wide[0]] is None:
         first = rows[wide[0]]
+        if any(_USUAL_HEADING.fullmatch(key(cell)) for cell in first.cells):
+            return first, wide[0] + 1
         raise ValueError(
             f"Row {first.number} ({listed(first.cells)}) could be the header or data. Say "
             "which with --header or --no-header, or pass over it with --skip."
