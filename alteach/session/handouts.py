@@ -22,22 +22,32 @@ def send(now: Progress, rows: Rows, *, asked: bool) -> Progress:
 
 def receive(job: Job, now: Progress, returned: Returned) -> Progress:
     """Record what a sheet says, and free its blank rows. If nothing is new, return `now`."""
-    fixed = corrections(job, now, list(returned.corrected), [*returned.corrected.values()])
-    then = now.relabelled(*fixed) if returned.corrected else now
-    if returned.labels:
-        told = new_labels(job, then, list(returned.labels), list(returned.labels.values()))
-        then = _tell(job, then, *told)
-    # Rows may have been deleted from the sheet, or another sheet pasted into it.
-    listed = set(returned.rows)
-    out = [s for s in now.handouts if not (listed <= set(s.rows) or listed >= set(s.rows))]
-    return then if len(out) == len(now.handouts) else then.but(handouts=tuple(out))
+    out = tuple(sheet for sheet in now.handouts if not _is_back(sheet, now, returned))
+    then = now if out == now.handouts else now.but(handouts=out)
+    if fixed := returned.corrected:
+        then = then.relabelled(*corrections(job, then, list(fixed), list(fixed.values())))
+    if new := returned.labels:
+        told = new_labels(job, then, list(new), list(new.values()))
+        then = _tell(job, then, now.handouts, *told)
+    return then
 
 
-def _tell(job: Job, now: Progress, rows: Rows, labels: Labels) -> Progress:
+def _is_back(sheet: Handout, now: Progress, returned: Returned) -> bool:
+    """Rows may have been deleted from a sheet, or another sheet pasted into it."""
+    listed, own = set(returned.rows), set(sheet.rows)
+    if listed <= {row for each in now.handouts for row in each.rows}:
+        return bool(listed & own)
+    # An old sheet, whose blank rows may have gone out again on this one.
+    return own <= listed and not own.isdisjoint(returned.labels)
+
+
+def _tell(
+    job: Job, now: Progress, sheets: tuple[Handout, ...], rows: Rows, labels: Labels
+) -> Progress:
     """Like the loop's, but a strategy learns from each row as from the batch that had it."""
     order = np.argsort(rows)  # so that sorting the sheet changes nothing
     rows, labels, then = rows[order], labels[order], now
-    for sheet in reversed(now.handouts):
+    for sheet in reversed(sheets):
         if sheet.teaches and (own := np.isin(rows, sheet.rows)).any():
             as_asked = then.but(pending=sheet.rows, memo=sheet.memo, teaches=True)
             told = loop.tell(job, as_asked, rows[own], labels[own]).with_batch_of(then)

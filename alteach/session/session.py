@@ -27,7 +27,7 @@ from alteach.session.progress import Moment, Progress
 from alteach.session.resume import from_saved, still_to_tell, to_saved
 from alteach.session.sheet_in import Returned, read_sheet
 from alteach.session.sheet_out import sheet_written
-from alteach.session.stopping import Stability, stability
+from alteach.session.stopping import THRESHOLD, Stability, stability
 
 
 class Session:
@@ -154,7 +154,7 @@ class Session:
 
         The sheet has the columns `row` and `label`, and the data. Its rows are not asked
         again while it is out, so several sheets can be out at once. No file is written
-        over unless it is a sheet whose labels are all on record.
+        over, except a sheet of this job that has been taken back.
 
         Args:
             path: An .xlsx file, which offers the classes in a drop-down, or a CSV file.
@@ -198,9 +198,14 @@ class Session:
         """The model's label for each row of X, which has the same columns as the pool."""
         return self.model.predict_new(X)
 
-    def stability(self) -> Stability:
-        """How much the predictions still change: a rule for when to stop, for any model."""
-        return stability(self._job, self._now)
+    def stability(self, threshold: float = THRESHOLD) -> Stability:
+        """How much the predictions still change: a rule for when to stop, for any model.
+
+        Args:
+            threshold: The agreement at which they count as settled. A higher one stops
+                later, with a better model.
+        """
+        return stability(self._job, self._now, threshold)
 
     def estimate(self, metric: Any = "accuracy", level: float = 0.95) -> Interval:
         """How well `final_model` does on the labelled rows of the test sample.
