@@ -5,13 +5,17 @@ only multiply by the rows, which all the machines share, so one product serves t
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from alteach.arrays import Floats, Rows
-from alteach.core.newton import InFeatures, InSpan, Loss, Problem, minimise
+from alteach.core.matrices import squared_norms
+from alteach.core.newton import InSpan, Loss, Problem, minimise
 
 LEAST_WIDTH = 100  # below this a Hessian is as cheap
+_MOST_CELLS = 8_000_000  # machines × features: several such arrays are held at once
+_MOST_ROUNDS = 250
 # The next Newton step mends what one leaves. The worse the conditioning, the less of the
 # error shows in the residual, so past this bound on it the steps are solved exactly.
 _TOLERANCE, _WORST_CONDITION = 1e-4, 1e6
@@ -20,16 +24,23 @@ _TOLERANCE, _WORST_CONDITION = 1e-4, 1e6
 def minimise_each(problem: Problem, loss: Loss, signs: Floats, start: Floats) -> Floats:
     """What `minimise` gives for each row of `signs`."""
     Z, mu = problem.Z, problem.mu
-    if len(signs) > 1 and Z.shape[1] >= LEAST_WIDTH and not loss.quadratic:
-        if type(problem) is InSpan and np.trace(Z) < _WORST_CONDITION * mu:
-            return minimise(_TogetherInSpan(Z, mu), loss, signs, start)
-        if type(problem) is InFeatures and (Z * Z).sum() < _WORST_CONDITION * mu:
-            return minimise(_TogetherInFeatures(Z, mu), loss, signs, start)
+    is_worth_it = len(signs) > 1 and Z.shape[1] >= LEAST_WIDTH and start.size <= _MOST_CELLS
+    if is_worth_it and not loss.quadratic:
+        in_span = isinstance(problem, InSpan)
+        trace = np.trace(Z) if in_span else squared_norms(Z).sum()
+        if trace < _WORST_CONDITION * mu:
+            shared = (
+                _TogetherInSpan(Z, mu) if in_span else _TogetherInFeatures(Z, mu, problem)
+            )
+            return minimise(shared, loss, signs, start)
     pairs = zip(signs, start, strict=True)
     return np.array([minimise(problem, loss, y, theta) for y, theta in pairs])
 
 
-class _TogetherInFeatures(InFeatures):
+@dataclass
+class _TogetherInFeatures(Problem):
+    alone: Problem  # the same problem, for one machine
+
     def outputs(self, theta: Floats) -> Floats:
         return theta @ self.Z.T
 
@@ -42,7 +53,7 @@ class _TogetherInFeatures(InFeatures):
 
         step, unsolved = _conjugate_gradients(hessian, r, _TOLERANCE * _longest(r))
         for at in unsolved:
-            step[at] = super().solve(curvature[at], r[at])
+            step[at] = self.alone.solve(curvature[at], r[at])
         return step
 
 
@@ -68,10 +79,10 @@ class _TogetherInSpan(InSpan):
 def _conjugate_gradients(
     times: Callable[[Floats, Rows], Floats], b: Floats, enough: float
 ) -> tuple[Floats, Rows]:
-    """Solve a system for each row of b, and list those left when a factor would be quicker."""
+    """Solve a system for each row of b, and list those left that are better solved alone."""
     x, at = np.zeros_like(b), np.arange(len(b))
     residual, direction, squares = b, b, _dots(b, b)
-    for _ in range(b.shape[1] // 4):
+    for _ in range(min(b.shape[1] // 4, _MOST_ROUNDS)):
         going = squares > enough**2
         at, squares = at[going], squares[going]
         residual, direction = residual[going], direction[going]

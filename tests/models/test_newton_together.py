@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from alteach.core import newton_together
-from alteach.core.newton import Problem
+from alteach.core.newton import MatrixFree, Problem
 from alteach.datasets import banking
 from alteach.models import Logistic, Ridge
 
@@ -35,3 +36,14 @@ def test_an_unscaled_column_or_a_single_step_is_solved_exactly(model, scale, mon
     X = DATA.X[:130, :110] * np.append(scale, np.ones(109))
     together, apart, _ = both_ways(model, X, monkeypatch)
     assert (together == apart).all()
+
+
+def test_many_sparse_rows_are_solved_together_too(monkeypatch):
+    X = TfidfVectorizer(ngram_range=(1, 2), min_df=2).fit_transform(DATA.texts)
+    with monkeypatch.context() as patch:
+        patch.setattr(MatrixFree, "solve", lambda *_: pytest.fail("solved alone"))
+        together = Logistic().fit(X, DATA.y).decision_function(X)
+    monkeypatch.setattr(newton_together, "LEAST_WIDTH", 10**6)
+    assert together == pytest.approx(
+        Logistic().fit(X, DATA.y).decision_function(X), abs=1e-9
+    )
