@@ -10,7 +10,7 @@ from alteach.widgets.labeller_status import status_html
 
 # The last two keep MathJax from reading a user's dollar signs as maths.
 ROOT_CLASSES = "alteach-labeller", "mathjax_ignore", "tex2jax_ignore"
-SEARCH = "Find one of {} classes: type, then Enter"
+SEARCH = "Search {} classes, then Enter"
 
 
 def still_html(desk: Desk, labels: list[Any], export: str) -> str:
