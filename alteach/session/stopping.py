@@ -1,15 +1,18 @@
 """When to stop: once more labels no longer change the predictions.
 
-After M. Bloodgood and K. Vijay-Shanker, "A method for stopping active learning based on
-stabilizing predictions and the need for user-adjustable stopping", CoNLL 2009, arXiv
-1409.5165.
+The idea is from M. Bloodgood and K. Vijay-Shanker, "A method for stopping active learning
+based on stabilizing predictions and the need for user-adjustable stopping", CoNLL 2009,
+arXiv 1409.5165. The settings are ours, and `benchmarks/stopping.py` measures them.
 """
 
+import warnings
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import pairwise, takewhile
 from numbers import Real
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,70 +20,107 @@ import numpy as np
 from alteach.arrays import Labels, Rows
 from alteach.core.fit import Fit, Trainer
 from alteach.models.head_start import HeadStart
+from alteach.phrases import counted
 from alteach.session.job import Job
 from alteach.session.progress import Progress
 
 THRESHOLD = 0.98
-WINDOW = 3  # how many agreements are averaged
+WINDOW = 5  # how many agreements are averaged
+LEAST_LABELS = 10  # of each class: with fewer, a model can be steady and wrong
 _STOP_SET = 5000  # the most rows whose predictions are compared
-_KEPT = 3 * (WINDOW + 1)  # so that undoing a correction needs no refit
 _STREAM = 0, 3  # with the seed, random numbers that nothing else uses
-
-_predictions: WeakKeyDictionary[Trainer, dict[bytes, Labels]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, repr=False)
 class Stability:
     """Whether the predictions have stopped changing. It is true if they have.
 
+    Models are compared at checks: after 10, 20, 30, … labels, and later about 10% apart.
+    Settled predictions need not be good ones, which is for `Session.estimate` to say.
+
     Attributes:
-        settled: Whether `agreement` has reached `threshold`.
-        agreement: The mean of `agreements`, or NaN until there are three.
-        agreements: For the latest three checks, {labels: agreement with the check before}.
+        agreements: For the latest five checks, {labels: agreement with the check before}.
             1 means the same predictions, and 0 no more alike than by chance.
-        threshold: The agreement that counts as settled.
-        next_check: The number of labels at which the figures next change.
+        threshold: The mean agreement that counts as settled.
+        next_check: The number of labels at the next check.
+        scarce: The classes with fewer than 10 labels, as {class: labels}, scarcest first.
+        unpredicted: The labelled classes that the model of the latest check gave no row.
     """
 
-    settled: bool
-    agreement: float
     agreements: dict[int, float]
     threshold: float
     next_check: int
+    scarce: dict[Any, int]
+    unpredicted: tuple[Any, ...]
+
+    @property
+    def agreement(self) -> float:
+        """The mean of `agreements`, or NaN until there are five."""
+        values = self.agreements.values()
+        return sum(values) / WINDOW if len(values) == WINDOW else float("nan")
+
+    @property
+    def settled(self) -> bool:
+        """Whether `agreement` reaches `threshold`, with no class scarce or unpredicted."""
+        return self.agreement >= self.threshold and not (self.scarce or self.unpredicted)
 
     def __bool__(self) -> bool:
         return self.settled
 
     def __repr__(self) -> str:
         if len(self.agreements) < WINDOW:
-            return "There are too few labels to tell whether the predictions have settled."
+            return (
+                "It is too early to tell whether the predictions have settled. That takes "
+                f"{10 * (WINDOW + 1)} labels outside any test sample."
+            )
+        shown = np.floor(1000 * self.agreement + 1e-9) / 1000  # never up to the threshold
+        figures = f"agreement {shown:.3f}, where {self.threshold:g} is enough"
         if self.settled:
-            return f"The predictions have settled (agreement {self.agreement:.3f})."
-        return f"The predictions are still changing (agreement {self.agreement:.3f})."
+            return (
+                f"The predictions have settled ({figures}), so you could stop. That does "
+                "not show that they are right: only a test sample can."
+            )
+        if self.unpredicted:
+            return (
+                f"The model never predicts {self.unpredicted[0]!r}, so it is too early to "
+                "stop. That class needs more labels, or another model."
+            )
+        if self.agreement >= self.threshold:
+            label, count = next(iter(self.scarce.items()))
+            return (
+                f"The predictions are steady ({figures}), but {label!r} has only "
+                f"{counted(count, 'label')}. Go on until each class has {LEAST_LABELS}, if "
+                "the pool holds that many."
+            )
+        return (
+            f"The predictions are still changing ({figures}). The next check is at "
+            f"{self.next_check:,} labels."
+        )
 
 
 def stability(job: Job, now: Progress, threshold: float = THRESHOLD) -> Stability:
-    """Compare the models of the latest checkpoints, on rows that need no label."""
+    """Compare the models of the latest checks. Nothing but the labels, in order, counts."""
     if not (isinstance(threshold, Real) and 0 < threshold <= 1):
         raise ValueError(
             f"threshold must be above 0 and at most 1, such as {THRESHOLD}, not {threshold!r}."
         )
     now = job.seen(now)
-    counts = list(takewhile(lambda count: count <= len(now.rows), checkpoints()))[
-        -WINDOW - 1 :
-    ]
-    predicted = dict(zip(counts, _predicted(job, now, counts), strict=True))
-    agreements = {
-        b: agreement(predicted[a], predicted[b], np.unique(now.y[:b]))
-        for a, b in pairwise(counts)
-    }
-    mean = sum(agreements.values()) / WINDOW if len(agreements) == WINDOW else np.nan
-    ahead = next(count for count in checkpoints() if count > len(now.rows))
-    return Stability(bool(mean >= threshold), mean, agreements, float(threshold), ahead)
+    passed = list(takewhile(lambda count: count <= len(now.rows), checkpoints()))
+    checker, pairs = _Checker(job, now), list(pairwise(passed))[-WINDOW:]
+    checks = {count: checker.check(earlier, count) for earlier, count in pairs}
+    told = Counter(dict.fromkeys(now.classes, 0))
+    told.update(now.y.tolist())
+    return Stability(
+        agreements={count: check.agreement for count, check in checks.items()},
+        threshold=float(threshold),
+        next_check=next(count for count in checkpoints() if count > len(now.rows)),
+        scarce={label: n for label, n in told.most_common()[::-1] if n < LEAST_LABELS},
+        unpredicted=checks[passed[-1]].unpredicted if checks else (),
+    )
 
 
 def checkpoints() -> Iterator[int]:
-    """The numbers of labels at which models are compared: about 10% apart, in tens."""
+    """The numbers of labels at the checks. One label in 500 would always change little."""
     count = 10
     while True:
         yield count
@@ -88,14 +128,16 @@ def checkpoints() -> Iterator[int]:
 
 
 def agreement(before: Labels, after: Labels, classes: Labels) -> float:
-    """Cohen's kappa for each class against the rest, averaged."""
+    """Cohen's kappa for each class against the rest, averaged, so that a rare one counts.
+
+    A class that both models give to no row, or to every row, scores 0.
+    """
     was, now = before == classes[:, None], after == classes[:, None]
     p, q = was.mean(axis=1), now.mean(axis=1)
-    by_chance = p * (1 - q) + q * (1 - p)
-    ratio = np.divide(
-        (was != now).mean(axis=1), by_chance, np.ones_like(p), where=by_chance > 0
+    differ, by_chance = (was != now).mean(axis=1), p * (1 - q) + q * (1 - p)
+    return float(
+        np.sum(1 - differ[by_chance > 0] / by_chance[by_chance > 0]) / len(classes)
     )
-    return float(1 - ratio.mean())
 
 
 def stop_set(job: Job) -> Rows:
@@ -106,34 +148,60 @@ def stop_set(job: Job) -> Rows:
     )
 
 
-def _predicted(job: Job, now: Progress, counts: list[int]) -> Iterator[Labels]:
-    """The predictions on the stop set by the model of the first labels, for each count."""
-    kept, spare = _predictions.setdefault(job.trainer, {}), _Spare(job)
-    for count in counts:
-        rows, y = now.rows[:count], now.y[:count]
-        key = sha256(repr((rows.tolist(), y.tolist())).encode()).digest()
+class _Check(NamedTuple):
+    agreement: float
+    unpredicted: tuple[Any, ...]
+
+
+@dataclass
+class _Memory:
+    """What has been worked out for one pool and model, by a digest of the labels used."""
+
+    checks: dict[bytes, _Check] = field(default_factory=dict)
+    predictions: dict[bytes, Labels] = field(default_factory=dict)  # the latest last
+
+
+_memories: WeakKeyDictionary[Trainer, _Memory] = WeakKeyDictionary()
+
+
+class _Checker:
+    """Makes the checks of one record, and fits only the models that it has not seen."""
+
+    def __init__(self, job: Job, now: Progress) -> None:
+        self._job, self._now = job, now
+        self._memory = _memories.setdefault(job.trainer, _Memory())
+        self._spare: Fit | None = None
+
+    def check(self, earlier: int, count: int) -> _Check:
+        """How the model of the first `count` labels compares with an earlier one."""
+        checks, key = self._memory.checks, self._key(count)
+        if key not in checks:
+            before, after = self._predicted(earlier), self._predicted(count)
+            classes = np.unique(self._now.y[:count])
+            unpredicted = tuple(np.setdiff1d(classes, after).tolist())
+            checks[key] = _Check(agreement(before, after, classes), unpredicted)
+        return checks[key]
+
+    def _key(self, count: int) -> bytes:
+        told = self._now.rows[:count].tolist(), self._now.y[:count].tolist()
+        return sha256(repr(told).encode()).digest()
+
+    def _predicted(self, count: int) -> Labels:
+        kept, key = self._memory.predictions, self._key(count)
         if key not in kept:
-            fit = job.model(now) if count == len(now.rows) - now.held else None
-            if fit is None or isinstance(fit, HeadStart):
-                fit = spare.fit(rows, y)
-            kept[key] = fit.predict(stop_set(job))
-        kept[key] = kept.pop(key)  # the latest last
-        yield kept[key]
-    for key in list(kept)[:-_KEPT]:
-        del kept[key]
+            kept[key] = self._fit(count).predict(stop_set(self._job))
+            if len(kept) > WINDOW + 1:
+                del kept[next(iter(kept))]
+        return kept[key]
 
-
-class _Spare:
-    """Fits earlier models on a trainer of its own, to leave the job's caches as they are."""
-
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._latest: Fit | None = None
-
-    def fit(self, rows: Rows, y: Labels) -> Fit:
-        own, start = self._job.trainer, self._latest
-        trainer = (
-            start.trainer if start else own.maker(own.estimator, own.pool, self._job.seed)
-        )
-        self._latest = trainer.fit(rows, y, start)
-        return self._latest
+    def _fit(self, count: int) -> Fit:
+        """An earlier model gets a trainer of its own, to leave the job's caches alone."""
+        job, now, start = self._job, self._now, self._spare
+        is_in_use = count == len(now.rows) - now.held
+        if is_in_use and not isinstance(fit := job.model(now), HeadStart):
+            return fit
+        own = job.trainer
+        trainer = start.trainer if start else own.maker(own.estimator, own.pool, job.seed)
+        with warnings.catch_warnings(action="ignore"):  # they would be about the past
+            self._spare = trainer.fit(now.rows[:count], now.y[:count], start)
+        return self._spare
