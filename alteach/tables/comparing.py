@@ -17,7 +17,7 @@ from alteach.evaluation.folds import Fold, Folds, evenly_spread
 from alteach.evaluation.metrics import chance_level, scorer_for
 from alteach.phrases import listed
 from alteach.session import Learner
-from alteach.tables.judging import TINY, Judge, class_sizes
+from alteach.tables.judging import TINY, Judge, class_sizes, rare_classes
 from alteach.tables.model import (
     classifier_for,
     describe_features,
@@ -126,6 +126,8 @@ def compare_table(
         "Model": describe_model(classifier),
         "Metric": judge.describe(rarest),
     }
+    if rare_classes(judge.sizes):
+        settings["Runs"] += " A real job must first find a row of each rare class."
     if plan.savings:
         settings["To save time"] = plan.savings
     if tiny := [label for label, size in judge.sizes.items() if size < TINY]:
@@ -161,6 +163,8 @@ def _sample(y: Labels, most: int, judge: Judge, seed: int) -> Rows:
 
 def _chance(metric: Metric, y: Labels) -> float:
     """The best score without the features. A metric that rewards errors is refused."""
+    if metric == "balanced_accuracy":  # a class of one row is in no test set
+        return 1 / max(1, sum(size > 1 for size in Counter(y.tolist()).values()))
     scorer = scorer_for(metric, Fold(y, y, y, y))
     chance, perfect = chance_level(scorer, y), scorer(y, y)
     if perfect < chance:

@@ -21,6 +21,7 @@ FEW_CLASSES = 30  # beyond them, a column has to show that it is no measurement 
 RARITY = 9  # a class is rare if another is this many times as large: 10% beside 90%
 TINY = 5  # rows; a smaller class may be a typing error
 
+_ENOUGH_TO_TEST = 10  # rows of a class
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d+")
 
 
@@ -122,7 +123,7 @@ class Judge:
             return f"{what}, as asked."
         if self.metric == "accuracy":
             return f"{what}."
-        return f"{what}, chosen because {self._rarity()}, so accuracy would hide it."
+        return f"{what}, chosen because {self._rarity()}, and accuracy would hide it."
 
     def cautions(self, tested: dict[Any, int]) -> list[str]:
         """What the metric cannot show, given the test rows of each class."""
@@ -133,18 +134,19 @@ class Judge:
             return [
                 f"Accuracy says little here, as {self._rarity()}. Try the metric {hint}."
             ]
-        few = [f"{c} ({tested[c]})" for c in self.sizes if 0 < tested.get(c, 0) < 2 * TINY]
-        if not few:
+        fewest = min(tested, key=tested.__getitem__)
+        if tested[fewest] >= _ENOUGH_TO_TEST:
             return []
         return [
-            f"A test set has few rows of {listed(few)}. The folds reuse them, so the "
-            "scores are less sure than their errors say."
+            f"A test set has only about {counted(tested[fewest], 'row')} of the class "
+            f"{fewest!r}. The folds reuse its rows, so the scores are less sure than their "
+            "errors say."
         ]
 
     def _rarity(self) -> str:
         rarest = rare_classes(self.sizes)[0]
         share = 100 * self.sizes[rarest] / sum(self.sizes.values())
-        return f"{rarest!r} has only {share:.2g}% of the rows"
+        return f"only {share:.2g}% of the rows are of the class {rarest!r}"
 
 
 def _decoded(metric: Scorer, classes: Labels, truth: Labels, predicted: Labels) -> float:

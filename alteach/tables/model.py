@@ -66,9 +66,11 @@ def suitable_svm(fold: Fold, metric: Metric = "accuracy") -> TunedSVM:
 
 def describe_features(table: Table, embed: Any) -> str:
     """What the preparation does, in words."""
-    texts = f"embedded by {model_name(embed)}" if embed else "weighted by TF-IDF"
+    texts = "the TF-IDF of its words and their runs of three letters"
+    if embed:
+        texts = f"embedded by {model_name(embed)}"
     steps = [
-        (table.text, f"Texts are {texts}."),
+        (table.text, f"Each text is {texts}."),
         (table.numeric, "Numbers are standardised, and missing ones take the median."),
         (
             table.categorical,

@@ -10,9 +10,10 @@ from alteach.core.files import full_path
 from alteach.core.scores import TITLES
 from alteach.core.spreadsheets import write_table
 from alteach.evaluation.experiment import Comparison
+from alteach.evaluation.statistics import paired_t_test
 from alteach.plain.deficiency import mean_of
 from alteach.tables.table import aligned, printable
-from alteach.tables.verdict import LEVEL, LabelsNeeded, labels_needed
+from alteach.tables.verdict import LEVEL, LabelsNeeded, in_words, labels_needed
 
 _BASELINE = "Random"
 _WIDTH = 80
@@ -168,14 +169,12 @@ class TableComparison:
                 f"The whole pool gives no clearly better {self._title} than a few random "
                 "labels, so the deficiencies mean little."
             ]
-        gain = mean_of(passive[:, -1] - passive[:, 0])
-        if gain.value <= 2 * gain.error:
-            return [
-                "Random sampling gains nothing clear from its budget, so it is easy to "
-                f"match. Go by the final {self._title}, or raise the budget."
-            ]
         own = self._needed(_BASELINE)
-        if own.labels is not None and 4 * own.labels < 3 * own.random:
+        if (
+            self._random_gains()
+            and own.labels is not None
+            and 4 * own.labels < 3 * own.random
+        ):
             return [
                 f"Random sampling itself levels off by about {own.labels:,} labels. Hold "
                 "the counts below against that, or lower the budget."
@@ -197,8 +196,26 @@ class TableComparison:
             f"counting the {counts[0]} at the start (in brackets, a {LEVEL:.0%} interval "
             "over the folds)."
         )
-        lines = self._beside_names({name: str(count) for name, count in needed.items()})
-        return [textwrap.fill(heading, _WIDTH), *lines]
+        lines = {name: str(count) for name, count in needed.items()}
+        if not self._random_gains():
+            heading += (
+                " Random sampling gains nothing clear from its budget, so matching it "
+                f"means little. Go by the lead in {self._title} at the end."
+            )
+            lines = {n: f"{in_words(needed[n])}: {self._lead(n)}" for n in needed}
+        return [textwrap.fill(heading, _WIDTH), *self._beside_names(lines)]
+
+    def _random_gains(self) -> bool:
+        passive = self.comparison.values[_BASELINE]
+        return paired_t_test(passive[:, -1], passive[:, 0]).win_tie_loss().wins > 0
+
+    def _lead(self, name: str) -> str:
+        ends = (self.comparison.values[each][:, -1] for each in (name, _BASELINE))
+        test = paired_t_test(*ends)
+        if test.win_tie_loss().ties:
+            return "no clear lead"
+        lead = float(test.difference.item())
+        return f"it ends {abs(lead):{self._format}} {'ahead' if lead > 0 else 'behind'}"
 
 
 def python_call(function: str, arguments: Sequence[str]) -> str:

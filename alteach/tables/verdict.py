@@ -36,16 +36,23 @@ class LabelsNeeded(NamedTuple):
         return self.high is not None and self.high < self.random
 
     def __str__(self) -> str:
-        over = f"over {self.random:,}"
         if self.low is None:
-            return f"{over}: it does worse than random sampling"
-        if self.labels is None:
-            return f"{over}: it falls short, but that may be chance"
-        high = over if self.high is None else f"{self.high:,}"
-        needs = f"{self.labels:,} ({self.low:,} to {high})"
-        if self.saves:
-            return f"{needs}: it saves {(self.random - self.labels) * 100 // self.random}%"
-        return f"{needs}: any saving may be chance"
+            meaning = "it does worse than random sampling"
+        elif self.labels is None:
+            meaning = "it falls short, but that may be chance"
+        elif self.saves:
+            meaning = f"it saves {(self.random - self.labels) * 100 // self.random}%"
+        else:
+            meaning = "any saving may be chance"
+        return f"{in_words(self)}: {meaning}"
+
+
+def in_words(needed: LabelsNeeded) -> str:
+    """The count and its interval, as in "80 (60 to over 102)"."""
+    labels, low, high = (
+        f"over {needed.random:,}" if count is None else f"{count:,}" for count in needed[:3]
+    )
+    return labels if needed.labels is None else f"{labels} ({low} to {high})"
 
 
 def labels_needed(n_labels: Rows, active: Floats, passive: Floats) -> LabelsNeeded:
