@@ -23,10 +23,26 @@ MODELS = {
     "svm": KernelSVM(gamma="scale"),
     "forest": RandomForestClassifier(50),
 }
-PAPERS = (
-    "australian banana breast_cancer diabetis flare_solar german heart image ringnorm sonar "
-    "splice text1 text2 thyroid titanic twonorm waveform wdbc"
-).split()
+PAPERS = [
+    "australian",
+    "banana",
+    "breast_cancer",
+    "diabetis",
+    "flare_solar",
+    "german",
+    "heart",
+    "image",
+    "ringnorm",
+    "sonar",
+    "splice",
+    "text1",
+    "text2",
+    "thyroid",
+    "titanic",
+    "twonorm",
+    "waveform",
+    "wdbc",
+]
 MOST_ROWS = 1500  # of a paper's set, as the pool
 
 

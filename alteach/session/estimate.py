@@ -19,6 +19,7 @@ from alteach.session.progress import Progress
 
 _LOPSIDED = 0.75  # a class with this share of the rows makes accuracy look good
 _FEW_ROWS = 20  # with fewer, a class's recall is uncertain by more than about ±0.2
+_ROWS_A_CLASS = 10  # with fewer, macro F1 is biased by a point or more
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +66,8 @@ def estimate(job: Job, now: Progress, metric: Metric, level: float) -> Interval:
         _check_both_classes(truth, classes, TITLES.get(name, name))
     title, value, low, high = scored(metric, truth, predicted, classes, float(level))
     notes = list(_about_classes(metric, truth, classes))
+    if metric == "f1" and len(classes) > 2 and len(truth) < _ROWS_A_CLASS * len(classes):
+        notes.append("With so few rows a class, macro F1 tends to come out too low.")
     if missing := len(job.holdout) - len(rows):
         notes.append(
             f"No label yet for {missing:,} of the {len(job.holdout):,} test rows. If the "

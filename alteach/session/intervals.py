@@ -17,7 +17,8 @@ from scipy.special import betaincinv
 from alteach.arrays import Floats, Labels, Rows
 from alteach.core.scores import Scorer
 
-_DRAWS = 2000
+_DRAWS, _HIGHEST_LEVEL = 2000, 0.99
+_TINY = 1e-300  # a small weight can underflow to 0
 _FUNCTION_DRAWS = 400  # a scikit-learn metric takes milliseconds a call
 _FUNCTION_ROWS = (
     2000  # a function takes no weights, so rows are repeated to about this many
@@ -63,16 +64,26 @@ def reweighted(
     score: TableScorer, truth: Labels, predicted: Labels, classes: Labels, level: float
 ) -> tuple[float, float]:
     """An interval for any score. A class with no row may have any recall."""
-    count = len(classes)
+    if level > _HIGHEST_LEVEL:
+        raise ValueError(
+            f"This metric's interval comes from random draws, which are too few for a level "
+            f"of {level:g}. Ask for {_HIGHEST_LEVEL} or less."
+        )
     pairs = np.searchsorted(classes, [truth, predicted])
     seen, rows = np.unique(pairs, axis=1, return_counts=True)
-    # A whole row for each of two classes. The errors of many add up only as √count.
-    made_up = np.full(count, np.sqrt(2 / count))
-    rng, each, scores = np.random.default_rng(0), np.arange(count), []
-    for given in np.roll(each, 1), each:  # all wrong, then all right
+    # A whole row for each of two classes, and less of more, whose errors partly cancel.
+    error = success = np.sqrt(2 / len(classes))
+    if score is not mean_recall:
+        # F1 is concave, so few rows bias it down in every class, and that does not cancel.
+        # To second order, a made-up success whose weight is the F1 makes up for it.
+        success = max(success, np.mean(truth == predicted))
+    rng, each, scores = np.random.default_rng(0), np.arange(len(classes)), []
+    for given, made_up in (np.roll(each, 1), error), (each, success):
         real, claimed = np.hstack([seen, [each, given]])
-        weights = rng.gamma(np.append(rows, made_up), size=(_DRAWS, len(real)))
-        scores.append(score(Tables(classes, real, claimed, weights + 1e-300)))
+        weights = rng.gamma(
+            np.append(rows, [made_up] * len(each)), size=(_DRAWS, len(real))
+        )
+        scores.append(score(Tables(classes, real, claimed, weights + _TINY)))
     ends = np.quantile(scores, [(1 - level) / 2, (1 + level) / 2], axis=1)
     return float(ends.min()), float(ends.max())
 
@@ -95,6 +106,10 @@ def by_function(function: Scorer, tables: Tables) -> Floats:
     size = max(_FUNCTION_ROWS, 2 * weights[0].sum())
     ends = np.rint(size * weights.cumsum(axis=1) / weights.sum(axis=1, keepdims=True))
     repeats = np.diff(ends.astype(np.intp), axis=1, prepend=0)
+    heaviest_first = np.argsort(-weights.sum(axis=0))
+    for side in tables.real, tables.claimed:  # so that no class is rounded away
+        cells = heaviest_first[np.unique(side[heaviest_first], return_index=True)[1]]
+        repeats[:, cells] = np.maximum(repeats[:, cells], 1)
     real, claimed = tables.classes[tables.real], tables.classes[tables.claimed]
     with warnings.catch_warnings(action="ignore"):  # they would be about made-up rows
         return np.array([function(real.repeat(r), claimed.repeat(r)) for r in repeats])
