@@ -165,7 +165,7 @@ def run(options: argparse.Namespace) -> None:
     picture = _write(
         partial(_draw, result.comparison, options.file.name), out / f"{name}.png"
     )
-    print(f"The learning curves are in {picture} and {curves}.", end="\n\n")
+    print(f"The learning curves are in {picture}\nand {curves}.", end="\n\n")
     arguments = [repr(value) for value in (str(options.file), options.label) if value]
     arguments += [f"{name}={value!r}" for name, value in reading.items()]
     print(result._next_step(python_call("table = datasets.read_table", arguments)))

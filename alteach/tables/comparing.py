@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from os import PathLike, fspath
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from alteach.tables.model import (
     describe_features,
     describe_model,
     encoded,
+    model_arguments,
     suitable_svm,
 )
 from alteach.tables.plan import (
@@ -142,7 +143,9 @@ def compare_table(
         max(judge.sizes.values()) / len(labels),
         chance,
         judge.cautions({c: max(1, round(n * tested)) for c, n in sizes.items() if n > 1}),
-        RealJob(_model_arguments(model, gamma, embed), len(labels) < table.X.shape[0]),
+        RealJob(
+            model_arguments(model, embed, gamma, scoring), len(labels) < table.X.shape[0]
+        ),
     )
 
 
@@ -206,19 +209,6 @@ def _learners(
 
 def _gamma(step: Step) -> float:
     return float(step.model.trainer.estimator.gamma)
-
-
-def _model_arguments(model: Any, gamma: float | None, embed: Any) -> list[str]:
-    """What `table_model` needs beside the table to make the same model, as Python."""
-    if gamma is not None:
-        arguments = [f"models.KernelSVM({gamma:.2g})"]
-    else:
-        arguments = (
-            [] if model is None else [repr(model) if isinstance(model, str) else "model"]
-        )
-    if embed:
-        arguments.append(f"embed={embed if embed is True else fspath(embed)!r}")
-    return arguments
 
 
 def _describe_runs(plan: Plan, kept: int, rows: int, stratified: bool) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The features and the classifier with which a table's comparison is run."""
 
 from dataclasses import replace
+from os import fspath
 from typing import Any
 
 import numpy as np
@@ -57,11 +58,31 @@ def suitable_svm(fold: Fold, metric: Metric = "accuracy") -> TunedSVM:
         )
     X, y, scorer = fold.X[rows], fold.y[rows], scorer_for(metric, fold)
     spread = squared_distances(X, X).mean() or 1.0
-    models = [TunedSVM(gamma / spread) for gamma in GAMMAS]
+    models = [TunedSVM(gamma / spread, **_svm_settings(metric)) for gamma in GAMMAS]
     part_of = np.random.default_rng(fold.seed).permutation(len(y)) % _TUNING_PARTS
     fits = (trainer_for(m, Pool(X), fold.seed).fit(np.arange(len(y)), y) for m in models)
     scores = np.array([scorer(y, fit.predict_held_out(part_of)) for fit in fits])
     return models[int(np.argmax(scores >= scores.max() - 0.01))]
+
+
+def _svm_settings(metric: Metric) -> dict[str, float]:
+    """KernelSVM's usual correction is so smooth that it seldom predicts a rare class."""
+    return {} if metric == "accuracy" else {"correction": 0.2}
+
+
+def model_arguments(
+    model: Any, embed: Any, gamma: float | None, metric: Metric
+) -> list[str]:
+    """What `table_model` needs beside the table to make the same model, as Python."""
+    arguments = []
+    if gamma is not None:
+        others = "".join(f", {key}={value}" for key, value in _svm_settings(metric).items())
+        arguments.append(f"models.KernelSVM({gamma:.2g}{others})")
+    elif model is not None:
+        arguments.append(repr(model) if isinstance(model, str) else "model")
+    if embed:
+        arguments.append(f"embed={embed if embed is True else fspath(embed)!r}")
+    return arguments
 
 
 def describe_features(table: Table, embed: Any) -> str:

@@ -212,10 +212,12 @@ class TableComparison:
     def _lead(self, name: str) -> str:
         ends = (self.comparison.values[each][:, -1] for each in (name, _BASELINE))
         test = paired_t_test(*ends)
-        if test.win_tie_loss().ties:
-            return "no clear lead"
-        lead = float(test.difference.item())
-        return f"it ends {abs(lead):{self._format}} {'ahead' if lead > 0 else 'behind'}"
+        lead, doubt = test.difference.item(), ", maybe by chance" * test.win_tie_loss().ties
+        if lead == 0:
+            return "it ends level"
+        return (
+            f"it ends {abs(lead):{self._format}} {'ahead' if lead > 0 else 'behind'}{doubt}"
+        )
 
 
 def python_call(function: str, arguments: Sequence[str]) -> str:

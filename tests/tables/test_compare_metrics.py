@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import make_classification
 from sklearn.metrics import f1_score, zero_one_loss
 
 from alteach import Folds, compare_table
@@ -55,6 +56,15 @@ def test_accuracy_on_a_rare_class_blames_the_metric_and_not_the_data():
     assert "label column" not in words(result := run(data))
     assert "about 5 rows of the class 'bad'" in words(result)
     assert result.chance == pytest.approx(2 * 10 / (500 + 10))  # always answering "bad"
+
+
+def test_the_tuned_svm_finds_a_rare_class_and_so_does_the_real_jobs():
+    X, y = make_classification(
+        1500, 10, n_informative=5, weights=[0.98], flip_y=0, random_state=0
+    )
+    result = run(pd.DataFrame(X).assign(kind=y), strategies=[])
+    assert result.comparison.ceiling["Random"].mean() > 0.2
+    assert "correction=0.2" in str(result).partition("Session(")[2]
 
 
 def test_the_file_keeps_accuracy_and_adds_the_metric(tmp_path):
