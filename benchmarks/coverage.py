@@ -1,6 +1,6 @@
 """How often the 95% intervals of `Session.estimate` hold the true score, and their widths.
 
-Run `python benchmarks/coverage.py`, which takes about seven minutes. Each line gives the
+Run `python -m benchmarks.coverage`, which takes about seven minutes. Each line gives the
 coverage and the mean width, and those of the percentile bootstrap for comparison. A coverage
 is itself uncertain: by ±2 points from 400 samples, by ±3 from 200 (77 classes), and by ±4
 from 100 (functions, sessions and the bootstrap).
@@ -49,7 +49,7 @@ def populations() -> Iterator[tuple[str, tuple[Labels, Labels]]]:
 
 def own_precision(truth: Labels, predicted: Labels) -> float:
     """A user's function that rests on one class alone."""
-    return np.sum((truth == 1) & (predicted == 1)) / max(np.sum(predicted == 1), 1)
+    return float(np.sum((truth == 1) & (predicted == 1)) / max(np.sum(predicted == 1), 1))
 
 
 def own_macro_f1(truth: Labels, predicted: Labels) -> float:
@@ -57,7 +57,9 @@ def own_macro_f1(truth: Labels, predicted: Labels) -> float:
     real, claimed, hits = (
         np.bincount(y, minlength=77) for y in (truth, predicted, truth[truth == predicted])
     )
-    return np.mean(2 * hits[real + claimed > 0] / (real + claimed)[real + claimed > 0])
+    return float(
+        np.mean(2 * hits[real + claimed > 0] / (real + claimed)[real + claimed > 0])
+    )
 
 
 def scorer_of(metric: Metric, truth: Labels) -> Scorer:
@@ -83,7 +85,8 @@ def simulated(truth: Labels, predicted: Labels, size: int, metric: Metric) -> st
         np.unique(truth),
         scorer_of(metric, truth),
     )
-    ours, plain = [], []
+    ours: list[tuple[float, float]] = []
+    plain: list[tuple[float, float]] = []
     while len(ours) < (100 if callable(metric) else 200 if len(classes) > 15 else 400):
         rows = rng.integers(len(truth), size=size)
         if metric != "accuracy" and len(set(truth[rows])) < 2:
@@ -116,7 +119,9 @@ def in_sessions(name: str, X: np.ndarray, y: Labels, labels: int, holdout: int) 
         for metric in NAMED if len(set(y[pool[session.holdout]])) > 1 else NAMED[:1]:
             interval = session.estimate(metric)
             ends[metric].append((interval.low, interval.high))
-            true[metric].append(scorer_of(metric, y)(y[rest], predicted))
+            # Of two near-equal classes, F1 is of whichever the test sample has less of.
+            scorer = scorer_of(metric, y[pool[session.holdout]])
+            true[metric].append(scorer(y[rest], predicted))
     for metric in NAMED:
         print(f"{name:38} {holdout:4} {metric:18} {summary(ends[metric], true[metric])}")
 

@@ -1,6 +1,6 @@
 """What the stopping rule saves and costs, on every kind of set that we have.
 
-Run `python benchmarks/stopping.py [FOLDER]`, which takes about seven minutes. A folder
+Run `python -m benchmarks.stopping [FOLDER]`, which takes about seven minutes. A folder
 keeps the runs, so that other settings can be tried at once. The settings were chosen on
 the tuning half alone. A cost is in points of accuracy, or of F1 for a 2% class, against
 labelling the whole pool. A rule that never fires saves nothing and costs nothing.
@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from stopping_runs import Case, Run, cases, record
 
 from alteach.session.stopping import LEAST_LABELS, THRESHOLD, WINDOW, agreement
+from benchmarks.stopping_runs import Case, Run, cases, record
 
 
 class Trial:
