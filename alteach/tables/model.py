@@ -65,7 +65,7 @@ def suitable_svm(fold: Fold, metric: Metric = "accuracy") -> TunedSVM:
     return models[int(np.argmax(scores >= scores.max() - 0.01))]
 
 
-def _svm_settings(metric: Metric) -> dict[str, float]:
+def _svm_settings(metric: Metric) -> dict[str, Any]:
     """KernelSVM's usual correction is so smooth that it seldom predicts a rare class."""
     return {} if metric == "accuracy" else {"correction": 0.2}
 

@@ -63,7 +63,7 @@ def test_the_tuned_svm_finds_a_rare_class_and_so_does_the_real_jobs():
         1500, 10, n_informative=5, weights=[0.98], flip_y=0, random_state=0
     )
     result = run(pd.DataFrame(X).assign(kind=y), strategies=[])
-    assert result.comparison.ceiling["Random"].mean() > 0.2
+    assert result.comparison.ceiling["Random"].mean() > 0.3
     assert "correction=0.2" in str(result).partition("Session(")[2]
 
 
