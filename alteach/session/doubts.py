@@ -7,12 +7,14 @@ from alteach.arrays import Floats
 from alteach.core import Fit
 
 PARTS = 10
+_LEAST = 1e-6  # a forest can give a label no probability at all
 
 
 def doubted(model: Fit, count: int, seed: int) -> pd.DataFrame:
     """The labels that lose by the most to another class, in cross-validation.
 
-    The library cleanlab ranks labels by such a score, which it calls the normalized margin.
+    The score is a ratio of probabilities. A difference would put hard rows first, whose
+    right labels come second, and a learner asks for many of those.
     """
     proba = _unseen_proba(model, seed)
     every, own = np.arange(len(proba)), np.searchsorted(model.classes, model.y)
@@ -21,10 +23,13 @@ def doubted(model: Fit, count: int, seed: int) -> pd.DataFrame:
             "row": model.rows,
             "label": model.y,
             "suggested": model.classes[proba.argmax(axis=1)],
-            "doubt": proba.max(axis=1) - proba[every, own],
+            "doubt": proba.max(axis=1) / np.maximum(proba[every, own], _LEAST),
         }
     )
-    ranked = table[table["doubt"] > 0].sort_values("doubt", ascending=False, kind="stable")
+    has_peers = np.bincount(own)[own] > 1  # or no model that judged it knew its class
+    ranked = table[has_peers & (table["doubt"] > 1)].sort_values(
+        "doubt", ascending=False, kind="stable"
+    )
     return ranked.head(count).reset_index(drop=True)
 
 

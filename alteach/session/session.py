@@ -124,9 +124,10 @@ class Session:
         """The labels that are most worth a second look, as a table of at most `count` rows.
 
         Each label is judged by a model trained without it. The columns are `row`, `label`,
-        the class `suggested` in its place, and `doubt`: how much more probable that is. A
-        hard row with the right label may come first, so read it before you `relabel`. The
-        test sample is left out, as correcting it towards the model would flatter `estimate`.
+        the class `suggested` in its place, and `doubt`: how many times as probable that is.
+        A hard row with the right label may come first, so read it before you `relabel`. A
+        class's only label cannot be judged. The test sample is left out, as correcting it
+        towards the model would flatter `estimate`.
         """
         check_count("count", count)
         return doubted(self._job.trained(self._now), count, self._job.seed)

@@ -62,14 +62,15 @@ def test_doubts_match_scikit_learns_cross_validation():
     model = LogisticRegression()
     table = Session(X, Learner(model), dict(enumerate(told))).doubted(100)
     proba = cross_val_predict(model, X[:10], told, cv=LeaveOneOut(), method="predict_proba")
-    doubt = proba.max(axis=1) - proba[range(10), np.unique(told, return_inverse=True)[1]]
-    assert table["row"].tolist() == np.argsort(-doubt)[: (doubt > 0).sum()].tolist()
+    doubt = proba.max(axis=1) / proba[range(10), np.unique(told, return_inverse=True)[1]]
+    assert table["row"].tolist() == np.argsort(-doubt)[: (doubt > 1).sum()].tolist()
     np.testing.assert_allclose(table["doubt"], doubt[table["row"]])
 
 
 def test_wrong_labels_head_the_list_but_never_one_of_the_test_sample():
     clear = np.argsort(X[:, 0])[[0, -1, 1]]
     told = dict(enumerate(Y)) | dict(zip(clear, ["east", "west", "east"], strict=True))
+    told[np.abs(X[:, 0]).argmin()] = "the only one"
     table = Session(X, Learner(Logistic()), told, holdout=clear[2:]).doubted(2)
     assert set(table["row"]) == set(clear[:2])
     assert table["suggested"].tolist() == Y[table["row"]].tolist()
