@@ -1,10 +1,11 @@
 """Sessions that the release saved, under pandas 2, go on as they would have there.
 
-Each was saved after five answers, in the middle of a batch. asked.json has what the release
-went on to ask.
+Those of version 1 were saved after five answers, in the middle of a batch. asked.json has
+what the release went on to ask.
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -76,3 +77,33 @@ def test_what_is_saved_now_does_not_depend_on_how_pandas_holds_it(tmp_path):
     texts = (pd.Series(gaps(4, gap), dtype=object) for gap in (None, np.nan, pd.NA))
     assert len(set(map(digest, texts))) == 1
     assert len({digest(pd.to_datetime(DAYS).as_unit(unit)) for unit in ("s", "ns")}) == 1
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_version_1_goes_on_as_version_2_with_nothing_lost(name, tmp_path):
+    old = json.loads((FOLDER / f"{name}.json").read_text())
+    path = Path(shutil.copy(FOLDER / f"{name}.json", tmp_path))
+    session = Session(*CASES[name], autosave=path)
+    session.relabel(old["rows"][0], not old["labels"][0])
+    Session(*CASES[name], autosave=path).undo()
+    new = json.loads(path.read_text())
+    assert (old["version"], new["version"]) == (1, 2)
+    for field in ("seed", "strategy", "rows", "labels", "skipped"):
+        assert new[field] == old[field]
+    for was, now in zip(old["history"], new["history"], strict=True):
+        assert was.items() <= now.items()
+
+
+def test_version_2_opens_with_its_sheet_still_out():
+    session = Session.load(FOLDER / "version-2.json", X, Learner(KernelSVM(), Comb(), 3))
+    assert list(session.labels) == [16, 12, 17, 13, 3, 15, 22, 11, 7]
+    assert (session.classes, session.holdout.tolist()) == (["low", "high"], [16, 12, 17, 4])
+    assert (session.skipped, session.handed_out) == ([10], [1, 19, 9, 8])
+    returned = session.take_back(FOLDER / "version-2.csv")
+    assert returned.labels == dict.fromkeys([1, 19, 9], "low")
+    assert session.ask().tolist() == [23, 6, 5]
+    assert session.strategy.weights == pytest.approx([0.3948, 0.3366, 0.2686], abs=1e-4)
+    assert session.labels[3] == "high"
+    for _ in ("take_back", "hand_out", "relabel"):
+        session.undo()
+    assert (session.labels[3], session.handed_out) == ("low", [])
