@@ -2,9 +2,9 @@ r"""Stop when the predictions settle.
 
 *In code. Reread "When to stop" in chapter 16.*
 
-The book's rule for stopping, an empty margin, needs an SVM. The rule of Bloodgood and
-Vijay-Shanker (2009) suits any model: stop when new labels no longer change its predictions on
-some fixed rows. Plain agreement would mislead, since two models that nearly always say "no"
+The chapter leaves its measure of agreement to the package. Here you write a simpler form of the
+rule, after Bloodgood and Vijay-Shanker (2009): stop when new labels no longer change the
+predictions on some fixed rows. Plain agreement would mislead, since two models that nearly always say "no"
 nearly always agree. So we discount the agreement that chance would give.
 
 (a) Write *Cohen's kappa* for two arrays of predictions on the same rows. Let $a$ be the share of
