@@ -142,6 +142,11 @@ def from_text(text: str, separator: str | None, cure: str = _NAME_SEPARATOR) -> 
             engine="python",  # the other cannot tell a short row from empty cells
         )
     except (ValueError, csv.Error) as error:
+        if "field limit" in str(error):
+            raise ValueError(
+                f"A cell has over {csv.field_size_limit():,} characters. If it is one long "
+                "text, shorten it. If not, look for a quote that is never closed."
+            ) from None
         raise ValueError(
             f"The rows cannot be split at {separator!r}: {str(error).rstrip('.')}. Look for a "
             f"stray quote or separator, or {cure}."

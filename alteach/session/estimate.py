@@ -107,7 +107,9 @@ def _test_labels(job: Job, now: Progress) -> tuple[Rows, Labels]:
     if len(job.holdout) == 0:
         raise ValueError(
             "This session has no test sample, and the rows that a learner chose are no fair "
-            "test. Set one aside before the first query: Session(X, learner, holdout=200)."
+            "test. Set one aside before the first query: Session(X, learner, holdout=200). "
+            "If it is too late, label a random sample of new rows, and score "
+            "session.final_model() on those."
         )
     rows, at, _ = np.intersect1d(now.rows, job.holdout, return_indices=True)
     if len(rows) == 0:

@@ -17,6 +17,10 @@ from alteach.tables.verdict import LEVEL, LabelsNeeded, in_words, labels_needed
 
 _BASELINE = "Random"
 _WIDTH = 80
+_BEFORE_LABELLING = (
+    "# Before you label, add autosave='job.json' to keep every answer, holdout=200\n"
+    "# to set a test sample aside, and classes=[...] to catch typing errors."
+)
 
 
 class RealJob(NamedTuple):
@@ -99,7 +103,8 @@ class TableComparison:
         else:
             lead += ", put your unlabelled rows for table.X"
         code = [f"from alteach import {', '.join(names)}", *reading]
-        return "\n".join([f"{lead}:", *code, python_call("session = Session", arguments)])
+        code += [python_call("session = Session", arguments), _BEFORE_LABELLING]
+        return "\n".join([f"{lead}:", *code])
 
     @property
     def _title(self) -> str:

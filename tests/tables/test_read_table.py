@@ -193,6 +193,7 @@ def test_a_number_with_two_readings_is_not_guessed(read, decimal, first):
         (edited(5, "score", "inf"), "row 6 of 'score' has 'inf'"),
         (text(grid(german), ";").replace(";", ","), "Row 2 has 8 cells.*without quotes"),
         (text(grid()).replace("Oslo", '"Oslo', 1), "stray quote"),
+        (text(grid()).replace("Oslo", "long " * 30_000, 1), "over 131,072 characters"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
