@@ -81,6 +81,17 @@ def test_its_size_does_not_grow_with_the_pool(name):
     assert large < 1.1 * small < 20_000
 
 
+@pytest.mark.parametrize("model", [Logistic(), Ridge()])
+def test_words_that_no_labelled_row_has_take_no_room(model):
+    X, y = data()
+    wide = sparse.hstack([sparse.csr_array(X), sparse.csr_array((len(X), 20_000))], "csr")
+    final = session_of(wide, y, model).final_model()
+    stored = pickle.dumps(final)
+    assert len(stored) < 2_000
+    assert np.array_equal(pickle.loads(stored).coef_, final.coef_)
+    assert final.coef_.shape == (3, 20_004)
+
+
 @pytest.mark.parametrize("model", [Logistic(), KernelSVM(0.05), LogisticRegression()])
 def test_a_sparse_pool_gives_the_plain_estimator_of_the_labelled_rows(model):
     X, y = data()

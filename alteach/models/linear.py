@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from alteach.arrays import BLOCK_CELLS, Floats, Labels, Matrix, Rows, blocks, frozen
 from alteach.checks import check_flag, check_positive
@@ -62,6 +63,18 @@ class LinearModel(Model):
 
     def _trainer(self, pool: Pool) -> Trainer:
         return LinearTrainer(self, pool)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Most words of a large pool are in no labelled text, and so have no weight.
+        state = dict(super().__getstate__())
+        if "coef_" in state and np.count_nonzero(self.coef_) < self.coef_.size / 2:
+            state["coef_"] = sparse.csr_array(self.coef_)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "coef_" in state:
+            self.coef_ = dense(state["coef_"])
 
 
 class LinearTrainer(Trainer):
