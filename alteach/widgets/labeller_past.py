@@ -52,7 +52,7 @@ class Past:
     def place(self, count: int) -> str:
         """Which part of the list the page is."""
         last = min(self.start + PAGE, count)
-        return f"{self.start + 1:,}–{last:,} of {count:,}" if count else "None"
+        return f"{self.start + 1:,}–{last:,} of {count:,}" if count else "None yet"
 
     def _listed(self, labels: dict[int, Any]) -> list[int]:
         if self.view == DOUBTED:

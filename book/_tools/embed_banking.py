@@ -2,8 +2,10 @@
 
 The book builds without this script. To run it, you need the network once, for the model:
 
-    pip install numpy onnxruntime "tokenizers>=1" huggingface_hub
+    pip install numpy onnxruntime "tokenizers<1" huggingface_hub
     python book/_tools/embed_banking.py FOLDER
+
+The package's extra `embed` installs the same libraries.
 
 FOLDER holds train.csv and test.csv, from the folder banking_data of
 https://github.com/PolyAI-LDN/task-specific-datasets.
@@ -58,13 +60,12 @@ def load_minilm() -> Encoder:
         from tokenizers import Tokenizer
     except ImportError as error:
         raise SystemExit(
-            f'{error}. Run: pip install onnxruntime "tokenizers>=1" huggingface_hub'
+            f'{error}. Run: pip install onnxruntime "tokenizers<1" huggingface_hub'
         ) from error
 
     network = InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
-    settings = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    settings.padding = None  # one text at a time, so every token counts in the mean
-    tokenizer = settings.compile()
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    tokenizer.no_padding()  # one text at a time, so every token counts in the mean
 
     def encode_one(text: str) -> Vectors:
         ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)

@@ -4,8 +4,8 @@ r"""Stop when the predictions settle.
 
 The chapter leaves its measure of agreement to the package. Here you write a simpler form of the
 rule, after Bloodgood and Vijay-Shanker (2009): stop when new labels no longer change the
-predictions on some fixed rows. Plain agreement would mislead, since two models that nearly always say "no"
-nearly always agree. So we discount the agreement that chance would give.
+predictions on some fixed rows. Plain agreement would mislead, since two models that nearly always
+say "no" nearly always agree. So we discount the agreement that chance would give.
 
 (a) Write *Cohen's kappa* for two arrays of predictions on the same rows. Let $a$ be the share of
 rows on which they agree. For each class, multiply its share in `before` by its share in `after`,
