@@ -5,26 +5,30 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from alteach.arrays import Labels, Rows
 from alteach.checks import as_labels, as_rows, check_count
 from alteach.session.classes import check_two_at_most, not_a_class
+from alteach.session.indexed import in_order_of
 from alteach.session.job import Job
 from alteach.session.learner import Learner
 from alteach.session.progress import Progress
 
 
-def check_start(learner: Any, labels: Any, seed: Any) -> None:
+def check_start(learner: Any, labels: Any, seed: Any, autosave: Any) -> None:
     """Refuse a session's arguments, if they are of the wrong kind."""
     if not isinstance(learner, Learner):
         raise TypeError(
             f"The learner is a {type(learner).__name__}. Pass Learner(model, strategy)."
         )
-    if labels is not None and not isinstance(labels, Mapping):
+    if labels is not None and not isinstance(labels, Mapping | pd.Series):
         raise TypeError(
             f"labels is a {type(labels).__name__}. Pass a dict from row positions to "
-            'labels, such as {3: "spam", 8: "ham"}.'
+            'labels, such as {3: "spam", 8: "ham"}, or a Series with the index of X.'
         )
+    if isinstance(autosave, bool):
+        raise TypeError('autosave takes the name of a file, such as "job.json", or None.')
     check_count("seed", seed, least=0)
 
 
@@ -55,7 +59,7 @@ def new_rows(job: Job, now: Progress, rows: Any) -> Rows:
 def new_labels(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, Labels]:
     """New rows, and a label for each that fits those on record."""
     new = new_rows(job, now, rows)
-    y = _labels_for(now, new, labels)
+    y = _labels_for(now, new, in_order_of(new, labels, job.pool))
     if now.strategy.binary_only:
         check_two_at_most(now.strategy, [*now.y.tolist(), *y.tolist()])
     return new, y
@@ -64,7 +68,7 @@ def new_labels(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, L
 def corrections(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, Labels]:
     """Labelled rows and their new labels, without those that would stay as they are."""
     rows, known = as_rows(rows, len(job.pool)), now.by_row()
-    y = _labels_for(now, rows, labels)
+    y = _labels_for(now, rows, in_order_of(rows, labels, job.pool))
     changes = dict(zip(rows.tolist(), y.tolist(), strict=True))
     if bare := [row for row in changes if row not in known]:
         raise ValueError(f"Row {bare[0]} has no label to change. Give it one with tell.")

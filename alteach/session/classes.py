@@ -12,24 +12,22 @@ from alteach.grids.cells import key, tidy
 from alteach.phrases import listed
 from alteach.session.progress import Progress
 
+_ALIKE = 0.5  # below it the nearest class is no hint: that of "no" may be True
+
 
 def spelling(label: Any) -> str:
     """A label without the differences of case and spacing that nobody means."""
     return key(tidy(label))
 
 
-def nearest(label: Any, classes: Sequence[Any]) -> Any:
-    """The class that is spelt most like a label."""
-    by_spelling = {spelling(known): known for known in classes}
-    return by_spelling[get_close_matches(spelling(label), by_spelling, 1, cutoff=0)[0]]
-
-
 def not_a_class(row: int, label: Any, classes: Sequence[Any]) -> str:
     """The sentence that points out a typing error."""
-    return (
-        f"Row {row} has the label {label!r}, which is not one of the classes. The nearest "
-        f"is {nearest(label, classes)!r}."
-    )
+    by_spelling = {spelling(known): known for known in classes}
+    if near := get_close_matches(spelling(label), by_spelling, 1, _ALIKE):
+        hint = f"The nearest is {by_spelling[near[0]]!r}."
+    else:
+        hint = f"They are {listed(list(map(repr, classes)))}."
+    return f"Row {row} has the label {label!r}, which is not one of the classes. {hint}"
 
 
 def declared(classes: Any, strategy: Strategy) -> tuple[Any, ...]:

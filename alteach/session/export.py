@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from alteach.core.spreadsheets import is_exact_date, is_workbook, write_table
+from alteach.session.export_target import keep_copy_if_needed
 from alteach.session.job import Job
 from alteach.session.progress import Progress
 
@@ -23,6 +24,7 @@ def export(path: Path, job: Job, now: Progress) -> None:
         columns = {"row": rows} | keys | answers
         if not keys or [name for name, _ in own_ids(data)] != ["index"]:
             columns |= _levels(data, set(columns))
+    keep_copy_if_needed(path, columns, now)
     if changed := write_table(path, [columns, *zip(*columns.values(), strict=True)]):
         warnings.warn(_caution(path, changed[0]), stacklevel=3)
 

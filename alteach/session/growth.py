@@ -8,6 +8,7 @@ from scipy import sparse
 
 from alteach.core.pool import Pool
 from alteach.phrases import listed
+from alteach.session.fingerprint import fingerprint
 
 
 def joined(old: Any, more: Any) -> Any:
@@ -20,8 +21,33 @@ def joined(old: Any, more: Any) -> Any:
             f"The pool is {_kind(old)}, but the new rows are {_kind(new)}. Give them in the "
             "same form."
         )
-    if hasattr(old, "iloc"):
-        return _joined_tables(old, new)
+    is_table = hasattr(old, "iloc")
+    both = _joined_tables(old, new) if is_table else _joined_arrays(old, new)
+    if not (is_table and _has_ids(old) and both.index.is_unique):
+        _check_not_again(Pool(both), old.shape[0])
+    return both
+
+
+def _check_not_again(pool: Pool, size: int) -> None:
+    """Rows cannot be removed, so a cell that is run twice must not add them twice."""
+
+    def same(first: int, second: int, count: int) -> bool:
+        blocks = (pool.take(np.arange(at, at + count)) for at in (first, second))
+        return count > 1 and len(set(map(fingerprint, blocks))) == 1
+
+    added = len(pool) - size
+    if added <= size and same(size - added, size, added):
+        raise ValueError(
+            f"The pool already ends with these {added:,} rows, so they were not added again. "
+            "If you do want copies, add the first by itself, and then the rest."
+        )
+    if added > size and same(0, size, size):
+        raise ValueError(
+            f"The new rows begin with the whole pool. Add only the rest: X[{size}:]."
+        )
+
+
+def _joined_arrays(old: Any, new: Any) -> Any:
     if old.shape[1:] != new.shape[1:]:
         raise ValueError(
             f"The new rows have the shape {new.shape}, and the pool has {old.shape}. Give "

@@ -77,6 +77,8 @@ def _check_same_data(job: Job, saved: Saved, path: Path) -> None:
     cure = "Pass the same values in the same order"
     if size > len(job.pool):
         cure += ", with any that add_rows added at the end"
+    elif size == len(job.pool):
+        cure += ", with the same columns, each read as the same type as before"
     elif fingerprint(job.pool.take(np.arange(size))) == saved.fingerprint:
         cure = f"X begins with that data, so pass X[:{size}] and give the rest to add_rows"
     raise ValueError(

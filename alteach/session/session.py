@@ -21,6 +21,7 @@ from alteach.session.export import export
 from alteach.session.file import SessionFile
 from alteach.session.growth import joined
 from alteach.session.holdout import drawn_holdout, saved_holdout
+from alteach.session.indexed import by_position
 from alteach.session.job import Job
 from alteach.session.learner import Learner
 from alteach.session.progress import Moment, Progress
@@ -40,7 +41,8 @@ class Session:
     Args:
         X: The pool: an array, a DataFrame, a sparse matrix, or whatever the model reads.
         learner: The model and the strategy.
-        labels: Labels known from the start, as {row: label}. A label is text, a boolean
+        labels: Labels known from the start, as {position: label}, or as a pandas Series,
+            which is matched to X by its index and may have gaps. A label is text, a boolean
             or a whole number.
         seed: The source of all randomness, a model's unset `random_state` included.
         autosave: A JSON file to write after every answer. If it exists, the session goes
@@ -57,20 +59,20 @@ class Session:
         self,
         X: Any,
         learner: Learner,
-        labels: Mapping[int, Any] | None = None,
+        labels: Mapping[int, Any] | pd.Series | None = None,
         seed: int = 0,
         *,
         autosave: str | PathLike[str] | None = None,
         classes: Iterable[Any] | None = None,
         holdout: int | Iterable[int] | None = None,
     ) -> None:
-        admission.check_start(learner, labels, seed)
+        admission.check_start(learner, labels, seed, autosave)
         file = None if autosave is None else SessionFile(autosave)
         saved = file.read() if file and file.path.is_file() else None
         self._job = job = Job(X, learner, saved.seed if saved else int(seed))
         self._autosave, self._files = file, {file.path: file} if file else {}
         self._past: list[Moment] = []
-        accepted, given = declared(classes, learner.strategy), labels or {}
+        accepted, given = declared(classes, learner.strategy), by_position(labels, job.pool)
         start = Progress(learner.strategy, classes=() if saved else accepted)
         known = admission.new_labels(job, start, list(given), list(given.values()))
         self._now = start.with_labels(*known)
@@ -99,7 +101,8 @@ class Session:
         """Give the labels of some rows, or of one.
 
         They need not be the rows asked. If they answer part of a batch, `ask` returns the
-        rest; if they answer none of it, `ask` chooses afresh.
+        rest; if they answer none of it, `ask` chooses afresh. Labels go in the order of
+        the rows, but a Series whose index has just those rows' ids is matched by it.
         """
         rows, labels = admission.new_labels(self._job, self._now, rows, labels)
         if len(rows):
@@ -140,7 +143,8 @@ class Session:
         """Add rows at the end of the pool. Labels, skips and the steps of `undo` are kept.
 
         From then on, a saved session opens with all the rows, old ones first. The test
-        sample stays as it is, so it speaks only for the rows that it was drawn from.
+        sample stays as it is, so it speaks only for the rows that it was drawn from. Rows
+        cannot be removed: `undo` passes over this step, to the answer before it.
         """
         old = self._job
         job = Job(joined(old.pool.data, X), old.learner, old.seed)
@@ -293,7 +297,8 @@ class Session:
         """Write every row's position, label and predicted label to a CSV or .xlsx file.
 
         A DataFrame's index goes with them; .xlsx keeps it exactly. If the model cannot
-        be fitted, the predictions are left empty.
+        be fitted, the predictions are left empty. If the file holds other labels or
+        columns, a copy is kept and a warning names it.
         """
         export(full_path(path), self._job, self._now)
 

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from alteach.checks import check_flag
 from alteach.grids.cells import readings
+from alteach.grids.likeness import letters
 from alteach.grids.worksheets import Formula
 from alteach.phrases import counted, listed
 from alteach.session.job import Job
 from alteach.session.progress import Progress
 from alteach.session.sheet_check import changed_data
-from alteach.session.sheet_labels import NO_VALUE, labels_on, news_of_classes
-from alteach.session.sheet_lines import Fault, Line, quoted, read_lines
+from alteach.session.sheet_columns import shown_columns
+from alteach.session.sheet_labels import NO_VALUE, Spellings, labels_on, news_of_classes
+from alteach.session.sheet_lines import Fault, Line, Sheet, quoted, read_lines
 
 _MOST_FAULTS = 30
 
@@ -42,7 +46,7 @@ class Returned:
 def read_sheet(path: Path, job: Job, now: Progress, correct: bool) -> Returned:
     """What the sheet adds to the record. One error lists all its faults."""
     check_flag("correct", correct)
-    lines = read_lines(path).lines
+    lines = (sheet := read_lines(path)).lines
     said, faults = answers_on(lines, job, now)
     known = now.by_row()
     new = {row: y for row, (_, y) in said.items() if row not in known}
@@ -64,6 +68,13 @@ def read_sheet(path: Path, job: Job, now: Progress, correct: bool) -> Returned:
         )
     rows = list(dict.fromkeys(line.row for line in lines))
     blank = {row for row in rows if row not in said and row not in known}
+    if column := _column_of_answers(sheet, blank, job, now):
+        warnings.warn(
+            f"In {path.name}, rows with no label have classes in the column {column!r}, "
+            "which is not read. If those are the answers, move them to the column label, "
+            "and take the sheet back again.",
+            stacklevel=3,
+        )
     not_asked = blank & {*job.holdout.tolist(), *now.skipped.tolist()}
     remarks = {
         "{} already on record.": len(said) - len(new) - len(differ),
@@ -96,6 +107,24 @@ def answers_on(
     return said, faults + misspelt
 
 
+def _column_of_answers(
+    sheet: Sheet, blank: set[int], job: Job, now: Progress
+) -> str | None:
+    """A column that someone has added, and filled with classes in place of `label`."""
+    shown = shown_columns(job.pool.data, np.zeros(1, np.intp))
+    ours = {"predicted", *(letters(column.name) for column in shown)}
+    known = Spellings(now.classes or now.y.tolist())
+    for name in sheet.added_columns(ours):
+        cells = [
+            x.cells[name]
+            for x in sheet.lines
+            if x.row in blank and x.cells.get(name, "") != ""
+        ]
+        if 2 * sum(bool(known.meant(cell)) for cell in cells) > len(cells):
+            return name
+    return None
+
+
 def _no_such_row(line: Line, size: int) -> Fault:
     if readings(line.row_cell):
         return Fault(
@@ -126,12 +155,12 @@ def _refusal(path: Path, lines: list[Line], faults: list[Fault]) -> str:
     faults = sorted(faults, key=lambda fault: order[fault.line.place])
     more = len(faults) - _MOST_FAULTS
     has_stranger = any("not one of the classes" in fault.text for fault in faults)
-    new_class = " If a class is new, call add_class first." * has_stranger
+    new_class = " Leave a label blank if unsure. If a class is new, call add_class first."
     return "\n".join(
         [
             f"{path.name} has {counted(len(faults), 'fault')}, so nothing was recorded.",
             *(f"  {line.place}: {text}" for line, text in faults[:_MOST_FAULTS]),
             *[f"  And {more:,} more."] * (more > 0),
-            f"Mend the sheet and take it back again.{new_class}",
+            f"Mend the sheet and take it back again.{new_class * has_stranger}",
         ]
     )

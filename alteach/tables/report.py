@@ -101,7 +101,7 @@ class TableComparison:
         if self._job.has_unlabelled_rows:
             arguments.append("table.labels")
         else:
-            lead += ", put your unlabelled rows for table.X"
+            lead = "To start the real job, put a DataFrame of unlabelled rows for table.X"
         code = [f"from alteach import {', '.join(names)}", *reading]
         code += [python_call("session = Session", arguments), _BEFORE_LABELLING]
         return "\n".join([f"{lead}:", *code])

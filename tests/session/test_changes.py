@@ -139,3 +139,17 @@ def test_rows_that_do_not_fit_change_nothing(form, more, message, tmp_path):
         session.add_rows(more)
     assert len(session.state.unlabelled) == 50
     assert Session.load(path, FORMS[form], learner).labels == START
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame, sparse.csr_matrix])
+def test_rows_that_the_pool_has_just_got_are_not_added_again(form):
+    session = Session(form(X[:40]), LEARNER, START)
+    with pytest.raises(ValueError, match=r"whole pool.*X\[40:\]"):
+        session.add_rows(form(X))
+    session.add_rows(form(X[40:]))
+    with pytest.raises(ValueError, match="already ends with these 20 rows"):
+        session.add_rows(form(X[40:]))
+    assert "of 60 rows" in repr(session)
+    session.add_rows(form(X[40:41]))
+    session.add_rows(form(X[41:]))
+    assert "of 80 rows" in repr(session)

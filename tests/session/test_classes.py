@@ -76,3 +76,8 @@ def test_a_saved_typing_error_is_kept_and_pointed_out(tmp_path):
     session.relabel(9, "card_arrival")
     again = Session(X, LEARNER, told, autosave=path, classes=CLASSES)
     assert again.labels == told | {9: "card_arrival"}
+
+
+def test_a_label_that_is_like_no_class_gets_the_list_and_no_guess():
+    with pytest.raises(ValueError, match=r"'\?'.* They are 'yes', 'no'\."):
+        Session(X, LEARNER, classes=["yes", "no"]).tell(0, "?")

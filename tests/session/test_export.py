@@ -171,3 +171,44 @@ def test_the_predictions_are_the_final_models_while_the_buffer_holds_labels(tmp_
     predicted = pd.read_csv(tmp_path / "out.csv")["predicted"].tolist()
     assert predicted == session.final_model().predict(pool).tolist()
     assert predicted != session.predict(pool).tolist()
+
+
+def _typed_into(path, **columns):
+    if path.suffix == ".csv":
+        pd.read_csv(path).assign(**columns).to_csv(path, index=False)
+    else:
+        pd.read_excel(path).assign(**columns).to_excel(path, index=False)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize("held", ["a sheet", "typed labels", "a column", "other bytes"])
+def test_what_an_export_would_destroy_is_kept(tmp_path, name, held):
+    session, path = Session(X, SVM, {0: "low", 3: "high"}), tmp_path / name
+    if held == "a sheet":
+        session.hand_out(path, 2)
+    else:
+        session.export(path)
+    if held == "other bytes":
+        path.write_bytes(b"\xff\x00 mine")
+    else:
+        _typed_into(path, **{"note" if held == "a column" else "label": "low"})
+    before = path.read_bytes()
+    with pytest.warns(UserWarning, match="kept as out-replaced"):
+        session.export(path)
+    assert path.with_stem("out-replaced").read_bytes() == before != path.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+@pytest.mark.parametrize(
+    "classes", [("007", "NA"), (True, False), (-1, 1), (1.0, 2.0), ("=a", "é ")]
+)
+def test_an_earlier_export_is_brought_up_to_date_with_no_copy(tmp_path, name, classes):
+    low, high = classes
+    frame = pd.DataFrame(X, pd.Index(list("abcd"), name="id"))
+    session = Session(frame, SVM, {0: low, 1: high, 3: high})
+    with warnings.catch_warnings(action="ignore"):  # of the apostrophe before =a
+        session.export(tmp_path / name)
+        session.relabel(1, low)
+        session.tell(2, high)
+        session.export(tmp_path / name)
+    assert [path.name for path in tmp_path.iterdir()] == [name]

@@ -377,3 +377,16 @@ def test_two_sheets_are_out_at_once_across_a_reopened_job(tmp_path, order):
         reopened().take_back(paths[at])
         free |= set(rows[at][4:])
         assert (reopened().labels, set(reopened().ask(12))) == (told, free)
+
+
+def test_answers_in_an_added_column_are_pointed_out(tmp_path):
+    session = Session(
+        np.eye(4), Learner(DummyClassifier(), Random()), classes=["ham", "spam"]
+    )
+    path = tmp_path / "a.csv"
+    path.write_text("row,label,x0,note\n0,,1,ask Ann\n1,ham,0,spam\n")
+    session.take_back(path)
+    path.write_text("row,label,x0,Topic\n2,,0,Spam\n3,,0,ham\n")
+    with pytest.warns(UserWarning, match="classes in the column 'topic'"):
+        session.take_back(path)
+    assert session.labels == {1: "ham"}
