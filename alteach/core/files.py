@@ -63,6 +63,11 @@ def unused_name(path: Path) -> Path:
     return next(p for p in numbered if not p.exists()) if path.exists() else path
 
 
+def name_for_copy(path: Path) -> Path:
+    """Where to keep a file that is about to be replaced."""
+    return unused_name(path.with_stem(f"{path.stem}-replaced"))
+
+
 def make_writable_folder(folder: Path) -> None:
     """Create a folder for results, so that a fault shows before the wait and not after."""
     try:

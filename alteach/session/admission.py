@@ -59,7 +59,7 @@ def new_rows(job: Job, now: Progress, rows: Any) -> Rows:
 def new_labels(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, Labels]:
     """New rows, and a label for each that fits those on record."""
     new = new_rows(job, now, rows)
-    y = _labels_for(now, new, in_order_of(new, labels, job.pool))
+    y = _labels_for(job, now, new, labels)
     if now.strategy.binary_only:
         check_two_at_most(now.strategy, [*now.y.tolist(), *y.tolist()])
     return new, y
@@ -68,7 +68,7 @@ def new_labels(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, L
 def corrections(job: Job, now: Progress, rows: Any, labels: Any) -> tuple[Rows, Labels]:
     """Labelled rows and their new labels, without those that would stay as they are."""
     rows, known = as_rows(rows, len(job.pool)), now.by_row()
-    y = _labels_for(now, rows, in_order_of(rows, labels, job.pool))
+    y = _labels_for(job, now, rows, labels)
     changes = dict(zip(rows.tolist(), y.tolist(), strict=True))
     if bare := [row for row in changes if row not in known]:
         raise ValueError(f"Row {bare[0]} has no label to change. Give it one with tell.")
@@ -91,7 +91,8 @@ def rows_to_hand_out(job: Job, now: Progress, count: int | None, given: Any) -> 
     return rows
 
 
-def _labels_for(now: Progress, rows: Rows, labels: Any) -> Labels:
+def _labels_for(job: Job, now: Progress, rows: Rows, labels: Any) -> Labels:
+    labels = in_order_of(rows, labels, job.pool)
     y = as_labels(labels, as_labels(now.classes[:1]) if now.classes else now.y)
     if len(rows) != len(y):
         raise ValueError(f"Got {len(rows)} rows and {len(y)} labels. Give one label a row.")

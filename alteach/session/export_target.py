@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
-from alteach.core.files import unused_name
+from alteach.core.files import name_for_copy
 from alteach.core.spreadsheets import check_not_ours, is_workbook, unguarded
 from alteach.grids.cells import tidy
 from alteach.session.progress import Progress
@@ -25,13 +25,14 @@ def keep_copy_if_needed(path: Path, columns: Iterable[str], now: Progress) -> No
         return
     check_not_ours(path)
     if (old := _earlier_export(path)) is not None and set(old.columns) <= set(columns):
-        on_record = (*now.by_row().items(), *now.corrected)
         # A workbook gives 1.0 back as 1.
-        ours = {(str(row), str(form)) for row, y in on_record for form in (y, tidy(y))}
+        ours = {
+            (str(row), str(form)) for row, y in now.ever_told() for form in (y, tidy(y))
+        }
         told = old.loc[old["label"] != "", ["row", "label"]].to_numpy()
         if all((row, y) in ours or (row, unguarded(y)) in ours for row, y in told):
             return
-    copy = unused_name(path.with_stem(f"{path.stem}-replaced"))
+    copy = name_for_copy(path)
     shutil.copy(path, copy)
     warnings.warn(
         f"{path.name} held something that this export does not, so it is kept as "

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import SoftFileLock, Timeout
 
-from alteach.core.files import check_folder_of, full_path, replace_file, unused_name
+from alteach.core.files import check_folder_of, full_path, name_for_copy, replace_file
 from alteach.session import storage
 
 PATIENCE = 10  # seconds to wait for another session
@@ -45,7 +45,7 @@ class SessionFile:
         with _alone_at(self.path):
             old = self._foreign_content()
             if old and not self._is_part_of(old, saved):
-                copy = unused_name(self.path.with_stem(f"{self.path.stem}-replaced"))
+                copy = name_for_copy(self.path)
                 replace_file(copy, old)
                 warnings.warn(
                     f"{self.path} held something that this session does not, so it is kept "

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from alteach.core.pool import Pool
+from alteach.core.pool import Pool, take
 from alteach.phrases import listed
 from alteach.session.fingerprint import fingerprint
 
@@ -24,18 +24,18 @@ def joined(old: Any, more: Any) -> Any:
     is_table = hasattr(old, "iloc")
     both = _joined_tables(old, new) if is_table else _joined_arrays(old, new)
     if not (is_table and _has_ids(old) and both.index.is_unique):
-        _check_not_again(Pool(both), old.shape[0])
+        _check_not_again(both, old.shape[0])
     return both
 
 
-def _check_not_again(pool: Pool, size: int) -> None:
+def _check_not_again(both: Any, size: int) -> None:
     """Rows cannot be removed, so a cell that is run twice must not add them twice."""
 
     def same(first: int, second: int, count: int) -> bool:
-        blocks = (pool.take(np.arange(at, at + count)) for at in (first, second))
+        blocks = (take(both, np.arange(at, at + count)) for at in (first, second))
         return count > 1 and len(set(map(fingerprint, blocks))) == 1
 
-    added = len(pool) - size
+    added = both.shape[0] - size
     if added <= size and same(size - added, size, added):
         raise ValueError(
             f"The pool already ends with these {added:,} rows, so they were not added again. "

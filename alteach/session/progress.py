@@ -43,6 +43,10 @@ class Progress(NamedTuple):
         """The labels, as {row: label}, oldest first."""
         return dict(zip(self.rows.tolist(), self.y.tolist(), strict=True))
 
+    def ever_told(self) -> set[tuple[int, Any]]:
+        """Each row with its label, and with every label that was corrected away."""
+        return {*self.by_row().items(), *self.corrected}
+
     def but(self, **changes: Any) -> Self:
         """A new record, which differs from this one in these fields."""
         return self._replace(**changes)

@@ -38,6 +38,11 @@ def shown_columns(data: Any, rows: Rows) -> list[Column]:
     return columns
 
 
+def shown_names(data: Any) -> set[str]:
+    """The `letters` of those columns' names, by which a returned sheet has them."""
+    return {letters(column.name) for column in shown_columns(data, np.arange(1))}
+
+
 def columns_left_out(data: Any) -> int:
     """How many of the pool's columns find no room."""
     width = 1 if sparse.issparse(data) else int(np.prod(data.shape[1:]))

@@ -5,17 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from alteach.checks import check_flag
 from alteach.grids.cells import readings
-from alteach.grids.likeness import letters
 from alteach.grids.worksheets import Formula
 from alteach.phrases import counted, listed
 from alteach.session.job import Job
 from alteach.session.progress import Progress
 from alteach.session.sheet_check import changed_data
-from alteach.session.sheet_columns import shown_columns
+from alteach.session.sheet_columns import shown_names
 from alteach.session.sheet_labels import NO_VALUE, Spellings, labels_on, news_of_classes
 from alteach.session.sheet_lines import Fault, Line, Sheet, quoted, read_lines
 
@@ -111,8 +108,7 @@ def _column_of_answers(
     sheet: Sheet, blank: set[int], job: Job, now: Progress
 ) -> str | None:
     """A column that someone has added, and filled with classes in place of `label`."""
-    shown = shown_columns(job.pool.data, np.zeros(1, np.intp))
-    ours = {"predicted", *(letters(column.name) for column in shown)}
+    ours = {"predicted", *shown_names(job.pool.data)}
     known = Spellings(now.classes or now.y.tolist())
     for name in sheet.added_columns(ours):
         cells = [

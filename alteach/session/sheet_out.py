@@ -10,11 +10,15 @@ from alteach.arrays import Rows
 from alteach.core.files import check_folder_of, replace_file
 from alteach.core.spreadsheets import check_not_ours, is_workbook
 from alteach.grids.cells import tidy
-from alteach.grids.likeness import letters
 from alteach.phrases import counted, listed
 from alteach.session.job import Job
 from alteach.session.progress import Progress
-from alteach.session.sheet_columns import MAX_DATA_COLUMNS, columns_left_out, shown_columns
+from alteach.session.sheet_columns import (
+    MAX_DATA_COLUMNS,
+    columns_left_out,
+    shown_columns,
+    shown_names,
+)
 from alteach.session.sheet_form import CLASS_LIST, csv_file, workbook
 from alteach.session.sheet_in import answers_on
 from alteach.session.sheet_lines import quoted, read_lines
@@ -87,13 +91,13 @@ def _reason_to_keep(path: Path, job: Job, now: Progress, rows: Rows) -> str | No
         said, faults = answers_on(sheet.lines, job, now)
     except ValueError:
         return foreign
-    ours = {letters(column.name) for column in shown_columns(job.pool.data, rows[:1])}
+    ours = shown_names(job.pool.data)
     on_it = [line.row for line in sheet.lines]
     if ours.isdisjoint(sheet.lines[0].cells):
         return foreign
     if on_it == list(range(len(job.pool))):
         return "it lists the whole pool, and so may be your own table. Use another name."
-    on_record = {*now.by_row().items(), *now.corrected}
+    on_record = now.ever_told()
     if faults or any((row, label) not in on_record for row, (_, label) in said.items()):
         return "it has labels that are not on record. Call take_back, or use another name."
     if out := set(now.handed_out().tolist()).intersection(on_it).difference(rows.tolist()):

@@ -210,13 +210,13 @@ def _find(columns: list[Column], wanted: Name | None, option: str) -> Column:
         places = " or ".join(f"'column {columns.index(column) + 1}'" for column in found)
         raise ValueError(f"{option} {text} could mean several columns. Write {places}.")
     problem = f"There is no column {text!r}" if text else "No column is named"
-    unlabelled = " In Python, read_table(..., label=False) reads a table with no labels."
-    raise ValueError(
+    message = (
         f"{problem}. Give {option} a position from 1 to {len(columns)}, or one of the names "
         f"{listed([repr(column.name) for column in columns])}."
-        + unlabelled
-        * (option == "--label")
     )
+    if option == "--label":
+        message += " In Python, read_table(..., label=False) reads a table with no labels."
+    raise ValueError(message)
 
 
 def _several(values: Any) -> list[Any]:
