@@ -150,6 +150,10 @@ def lab(tmp_path):
             yield address_of(server, private), token
         finally:
             server.terminate()
+            try:
+                server.wait(10)
+            except subprocess.TimeoutExpired:  # it may wait for an idle thread for ever
+                server.kill()
 
 
 def address_of(server, runtime_folder):
